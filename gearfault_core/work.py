@@ -1,0 +1,37 @@
+"""Long loops: spreading them over the cores, and showing how far they are."""
+
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Protocol, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class Progress(Protocol):
+    """Wraps a loop's items to report on it, as ``tqdm.tqdm`` does."""
+
+    def __call__(self, items: Sequence[T], description: str, /) -> Iterable[T]: ...
+
+
+def silent(items: Sequence[T], description: str, /) -> Iterable[T]:
+    """The `Progress` that shows nothing."""
+    return items
+
+
+@cache
+def cores() -> int:
+    """The cores that this process may use; joblib's count respects a container's quota."""
+    from joblib import cpu_count
+
+    return cpu_count()
+
+
+def thread_map(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """Apply a function that releases the GIL to every item, on all cores, keeping the order."""
+    if len(items) < 2 or cores() == 1:
+        return [function(item) for item in items]
+    # joblib.Parallel polls for results every 10 ms, which is longer than many of these loops take.
+    with ThreadPoolExecutor(cores()) as pool:
+        return list(pool.map(function, items))

@@ -28,10 +28,17 @@ def cores() -> int:
     return cpu_count()
 
 
-def thread_map(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
+def thread_map(
+    function: Callable[[T], R], items: Sequence[T], progress: Progress = silent, description: str = ""
+) -> list[R]:
     """Apply a function that releases the GIL to every item, on all cores, keeping the order."""
     if len(items) < 2 or cores() == 1:
-        return [function(item) for item in items]
+        return [function(item) for item in progress(items, description)]
     # joblib.Parallel polls for results every 10 ms, which is longer than many of these loops take.
-    with ThreadPoolExecutor(cores()) as pool:
-        return list(pool.map(function, items))
+    pool = ThreadPoolExecutor(cores())
+    try:
+        return [
+            future.result() for future in progress([pool.submit(function, x) for x in items], description)
+        ]
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,5 @@
+import sys
+
+from gearfault_core.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Classifiers, and the optimiser that tunes one."""

@@ -1,0 +1,62 @@
+"""The `gearfault` command. Each subcommand is a module here with `add_arguments` and `run`."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from gearfault_core.cli.output import printable
+from gearfault_core.errors import GearfaultError
+
+COMMANDS = {
+    "dashboard": "open the dashboard in a browser (the default)",
+    "simulate": "write simulated planetary gearbox recordings and their manifest",
+    "inspect": "show a recording's sample rate and channels",
+    "features": "write a table of each window's entropy features",
+    "evaluate": "score a method on windows that it was not trained on",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise GearfaultError(f"{message}. See '{self.prog} --help'.")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status: 2 for a refusal."""
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
+        words.insert(0, "dashboard")
+    try:
+        options = _build_parser(words[0]).parse_args(words)
+        if options.version:
+            from importlib.metadata import version  # slower than all the rest of --help
+
+            print("gearfault", version("gearfault"))
+        else:
+            options.run(options)
+        sys.stdout.flush()
+    except GearfaultError as error:
+        print("gearfault:", printable(str(error)), file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as in `gearfault ... | head`; Python would complain again as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return 0
+
+
+def _build_parser(chosen: str) -> _Parser:
+    parser = _Parser(prog="gearfault", description="Diagnose gearbox faults from vibration recordings.")
+    parser.add_argument("--version", action="store_true", help="show the version")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if name == chosen:  # the others' imports would take a second
+            module = import_module(f"{__name__}.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser

@@ -1,0 +1,50 @@
+"""What commands print: text or one JSON object on standard output, the rest on standard error."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+T = TypeVar("T")
+
+
+def add_json_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def report(options: Namespace, result: dict[str, Any], lines: Iterable[str], warnings: Iterable[str]) -> None:
+    if options.json:
+        print(json.dumps({**result, "warnings": list(warnings)}, indent=2, allow_nan=False))
+        return
+    print(*map(printable, lines), sep="\n")
+    for warning in warnings:
+        print("warning:", printable(warning), file=sys.stderr)
+
+
+def progress(items: Sequence[T], description: str, /) -> Iterable[T]:
+    """A bar on a terminal, and nothing in a pipe."""
+    if not sys.stderr.isatty():
+        return items
+    from tqdm import tqdm
+
+    return tqdm(items, description, leave=False)
+
+
+def printable(text: str) -> str:
+    """Spell out what a terminal would act on or cannot show: a file's text may hold anything."""
+    encoding = sys.stdout.encoding or "utf-8"
+    plain = "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
+    return plain.encode(encoding, "backslashreplace").decode(encoding)
+
+
+def table_lines(table: "pd.DataFrame", *, index: bool = False) -> list[str]:
+    return table.to_string(index=index, float_format="{:.4g}".format, na_rep="-").split("\n")
+
+
+def records(table: "pd.DataFrame") -> list[dict[str, Any]]:
+    """Rows for JSON, with null for NaN."""
+    return table.astype(object).where(table.notna(), None).to_dict("records")

@@ -1,0 +1,1 @@
+"""Recordings, the table that describes them, and their windows."""

@@ -1,0 +1,196 @@
+"""Recordings together with the table that labels and describes them."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from gearfault_core.arrays import Array, Floats, Indices
+from gearfault_core.data.recording import Recording
+from gearfault_core.errors import GearfaultError, listing
+
+LEADING_COLUMNS = ("path", "label", "channel", "sample_rate_hz")
+NUMBER_COLUMNS = ("sample_rate_hz", "shaft_rpm")
+KNOWN_COLUMNS = (*LEADING_COLUMNS, "shaft_rpm", "unit", "machine", "time", "source")
+SIMULATED = "simulated"
+RATE_TOLERANCE = 0.01
+
+
+class Dataset:
+    """Recordings, and a `table` in the form of a manifest with a row for each.
+
+    The table always has `path`, `label`, `channel` and `sample_rate_hz`; what it leaves blank comes from
+    the recording. Rates and speeds are numbers, NaN if unknown. Every other cell is text, empty if unknown.
+    """
+
+    def __init__(
+        self, recordings: Iterable[Recording], table: pd.DataFrame | None = None, notes: Iterable[str] = ()
+    ) -> None:
+        self.recordings = tuple(recordings)
+        self.notes = tuple(notes)
+        if not self.recordings:
+            raise GearfaultError("There are no recordings; give at least one.")
+        if table is None:
+            table = pd.DataFrame(index=range(len(self)))
+        if len(table) != len(self):
+            raise GearfaultError(
+                f"The table has {len(table)} rows for {len(self)} recordings; give one each."
+            )
+        self.table = _complete(table, self.recordings)
+
+    def __len__(self) -> int:
+        return len(self.recordings)
+
+    def __repr__(self) -> str:
+        return f"Dataset({len(self)} recordings, columns={list(self.table.columns)})"
+
+    @cached_property
+    def signals(self) -> tuple[Floats, ...]:
+        """Each recording's chosen channel."""
+        return tuple(r.channels[name] for r, name in zip(self.recordings, self.table["channel"], strict=True))
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes whenever a sample or a cell of the table does."""
+        samples = repr([recording.digests for recording in self.recordings])
+        return hashlib.sha256((self.table.to_csv() + samples).encode()).hexdigest()
+
+    @cached_property
+    def origins(self) -> Indices:
+        """A number for each row, shared by rows of one measurement: copies, or channels of one file."""
+        by_file: dict[frozenset[str], int] = {}
+        by_signal: dict[str, int] = {}
+        origins = []
+        for row, (recording, channel) in enumerate(zip(self.recordings, self.table["channel"], strict=True)):
+            file, signal = frozenset(recording.digests.values()), recording.digests[channel]
+            origin = by_file.setdefault(file, by_signal.get(signal, row))
+            by_signal.setdefault(signal, origin)
+            origins.append(origin)
+        return np.array(origins)
+
+    @property
+    def simulated(self) -> bool:
+        return "source" in self.table and bool(self.table["source"].str.casefold().eq(SIMULATED).any())
+
+    @property
+    def description(self) -> str:
+        return f"{len(self):,} {'simulated ' * self.simulated}recording{'s' * (len(self) > 1)}"
+
+    @property
+    def grouping_columns(self) -> list[str]:
+        """The columns by which recordings can be labelled, coloured or held out."""
+        return [name for name in self.table if name != "path" and self.table[name].nunique() > 1]
+
+    @cached_property
+    def warnings(self) -> tuple[str, ...]:
+        """What loading noticed, with the files that share a warning named together."""
+        files = defaultdict(list)
+        rows = zip(self.recordings, self.table["path"], self.table["sample_rate_hz"], strict=True)
+        for recording, path, rate_hz in rows:
+            for warning in recording.warnings:
+                files[warning].append(path)
+            if recording.sample_rate_hz and abs(rate_hz / recording.sample_rate_hz - 1) > RATE_TOLERANCE:
+                stated = f"The table's {rate_hz:,.6g} Hz is used, not the file's {recording.sample_rate_hz:,.6g} Hz."
+                files[stated].append(path)
+        return (*self.notes, *(f"{listing(paths, 3)}: {warning}" for warning, paths in files.items()))
+
+    def column_named(self, wanted: str) -> str:
+        """The table's spelling of a column's name."""
+        for name in self.table:
+            if column_key(name) == column_key(wanted):
+                return name
+        raise GearfaultError(f"The table has no column '{wanted}'; choose from {listing(self.table, 12)}.")
+
+    def categories(self, column: str) -> Array:
+        """A column as text, for use as classes or groups. Every recording must have a value."""
+        values = _as_text(self.table[self.column_named(column)]).to_numpy(dtype=object)
+        if (values == "").any():
+            hint = ", or put each class in a folder of its own" if column == "label" else ""
+            raise GearfaultError(
+                f"There is no {column} for {listing(self.table['path'][values == ''], 3)}; "
+                f"fill in that column of the manifest or table{hint}."
+            )
+        return values
+
+    def with_table(self, table: pd.DataFrame) -> "Dataset":
+        """The same recordings under an edited table."""
+        return Dataset(self.recordings, table, self.notes)
+
+    def with_channel(self, channel: str) -> "Dataset":
+        return self.with_table(self.table.assign(channel=channel))
+
+    def select(self, keep: ArrayLike) -> "Dataset":
+        """The recordings where `keep` is true, as in ``data.select(data.table["load"] == "0")``."""
+        rows = np.flatnonzero(keep)
+        return Dataset([self.recordings[row] for row in rows], self.table.iloc[rows], self.notes)
+
+    def __add__(self, other: "Dataset") -> "Dataset":
+        spelling = {column_key(name): name for name in self.table}
+        table = other.table.rename(columns=lambda name: spelling.get(column_key(name), name))
+        notes = dict.fromkeys(self.notes + other.notes)
+        return Dataset(self.recordings + other.recordings, pd.concat([self.table, table]), notes)
+
+
+def column_key(name: str) -> str:
+    """Makes `Sample rate (Hz)` and `sample_rate_hz` the same column."""
+    return "".join(filter(str.isalnum, name.casefold())) or name
+
+
+def _complete(given: pd.DataFrame, recordings: Sequence[Recording]) -> pd.DataFrame:
+    known = {column_key(name): name for name in KNOWN_COLUMNS}
+    given = given.rename(columns=lambda name: known.get(column_key(str(name)), str(name)))
+    if repeated := [name for name, count in Counter(given.columns).items() if count > 1]:
+        raise GearfaultError(f"The table has the column {listing(repeated)} twice; rename or remove one.")
+    names = [*LEADING_COLUMNS, *(name for name in given if name not in LEADING_COLUMNS)]
+    table = given.reset_index(drop=True).reindex(columns=names).apply(_as_text)
+    table["path"] = [path or r.name for path, r in zip(table["path"], recordings, strict=True)]
+    table["channel"] = _choose_channels(table["channel"], recordings)
+    for name in table:
+        if name in NUMBER_COLUMNS:
+            table[name] = _as_positive_numbers(table[name], table["path"])
+        elif name not in ("path", "channel"):
+            table[name] = _one_spelling(table[name])
+    stored = pd.Series([r.sample_rate_hz for r in recordings], dtype=float)
+    return table.fillna({"sample_rate_hz": stored})
+
+
+def _as_text(column: pd.Series) -> pd.Series:
+    def text(value: object) -> str:
+        if pd.isna(value):
+            return ""
+        return f"{value:.15g}" if isinstance(value, float) else str(value).strip()
+
+    return pd.Series([text(value) for value in column], index=column.index, dtype="str")
+
+
+def _one_spelling(column: pd.Series) -> pd.Series:
+    """`Healthy` and `healthy` are one class, and `M1` and `m1` one machine, under the commoner spelling."""
+    spelling: dict[str, str] = {}
+    for value, _ in Counter(column).most_common():
+        spelling.setdefault(value.casefold(), value)
+    return column.map(lambda value: spelling[value.casefold()])
+
+
+def _as_positive_numbers(column: pd.Series, paths: pd.Series) -> pd.Series:
+    numbers = pd.to_numeric(column, errors="coerce").astype(float)
+    is_bad = (column != "") & ~(np.isfinite(numbers) & (numbers > 0))
+    if is_bad.any():
+        raise GearfaultError(
+            f"{paths[is_bad].iloc[0]}: {column.name} is '{column[is_bad].iloc[0]}'; "
+            "give a number above zero, or leave it empty."
+        )
+    return numbers
+
+
+def _choose_channels(wanted: Iterable[str], recordings: Sequence[Recording]) -> list[str]:
+    """By default the first channel that all have, as column orders may differ; failing that, each one's first."""
+    in_all = set.intersection(*({name.casefold() for name in r.channels} for r in recordings))
+    common = next((name for name in recordings[0].channels if name.casefold() in in_all), None)
+    return [
+        r.channel_named(name or common or next(iter(r.channels)))
+        for name, r in zip(wanted, recordings, strict=True)
+    ]

@@ -1,0 +1,122 @@
+"""Cutting recordings into windows that are fit to analyse."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from gearfault_core.arrays import Array, Floats, Indices
+from gearfault_core.data.dataset import RATE_TOLERANCE, Dataset
+from gearfault_core.errors import GearfaultError, check_integer, listing
+
+DEFAULT_WINDOW = 3000
+_BATCH_SAMPLES = 2_400_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Windows:
+    """Where each window lies. Samples are gathered a batch at a time, and never held twice."""
+
+    dataset: Dataset
+    length: int
+    signals: tuple[Floats, ...]
+    recording: Indices
+    start: Indices
+    warnings: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    def __repr__(self) -> str:
+        return f"Windows({len(self)} of {self.length} samples from {len(self.dataset)} recordings)"
+
+    def batches(self) -> list[range]:
+        size = max(1, _BATCH_SAMPLES // self.length)
+        return [range(len(self))[first : first + size] for first in range(0, len(self), size)]
+
+    def samples(self, batch: range) -> Floats:
+        """These windows as rows."""
+        return np.stack([self.signals[self.recording[i]][self.start[i] :][: self.length] for i in batch])
+
+    def categories(self, column: str) -> Array:
+        """Each window's value in a column of the table."""
+        return self.dataset.categories(column)[self.recording]
+
+
+def cut_windows(dataset: Dataset, length: int = DEFAULT_WINDOW) -> Windows:
+    """Windows of `length` samples that do not overlap, all at one sample rate, finite and not constant."""
+    check_integer("window", length, 2)
+    ratios, warnings = _rate_ratios(dataset)
+    paths = dataset.table["path"]
+    sizes = np.array([int(len(x) * ratio) for x, ratio in zip(dataset.signals, ratios, strict=True)])
+    if (sizes < length).any():
+        raise GearfaultError(
+            f"Too short for a window of {length:,} samples: {listing(paths[sizes < length], 3)}. "
+            f"Set the window to at most {sizes.min():,}, or leave such recordings out. {' '.join(warnings)}".strip()
+        )
+    signals, starts = [], []
+    for path, channel, stored, ratio, size in zip(
+        paths, dataset.table["channel"], dataset.signals, ratios, sizes, strict=True
+    ):
+        signal = _resample(stored, ratio)
+        edges = np.arange(size // length + 1) * length
+        # Judged on the stored samples, as the resampling filter leaves a flat stretch almost flat.
+        stored_edges = edges * ratio.denominator // ratio.numerator
+        used = stored[: stored_edges[-1]]
+        is_flat = np.minimum.reduceat(used, stored_edges[:-1]) == np.maximum.reduceat(used, stored_edges[:-1])
+        is_finite = np.isfinite(signal[: edges[-1]]).reshape(-1, length).all(axis=1)
+        usable = is_finite & ~is_flat
+        if not usable.all():
+            problem = _describe_unusable(f"{path}, channel '{channel}'", is_finite, usable)
+            if not usable.any():
+                raise GearfaultError(f"{problem} Choose another channel, or leave the recording out.")
+            warnings.append(f"{problem} Those windows are left out.")
+        signals.append(signal)
+        starts.append(edges[:-1][usable])
+    recording = np.repeat(np.arange(len(dataset)), [len(start) for start in starts])
+    return Windows(dataset, length, tuple(signals), recording, np.concatenate(starts), tuple(warnings))
+
+
+def _describe_unusable(where: str, is_finite: Array, usable: Array) -> str:
+    problems = []
+    if missing := np.sum(~is_finite):
+        problems.append(f"has missing or non-finite values in {missing:,}")
+    if flat := np.sum(is_finite & ~usable):
+        problems.append(f"is constant in {flat:,}")
+    return f"{where}: the signal {' and '.join(problems)} of {len(usable):,} windows; check the sensor and export."
+
+
+def _rate_ratios(dataset: Dataset) -> tuple[list[Fraction], list[str]]:
+    """The factor that takes each recording to the lowest rate. A model would otherwise learn the rate."""
+    rates_hz, paths = dataset.table["sample_rate_hz"], dataset.table["path"]
+    lowest_hz = rates_hz.min()
+    is_faster = rates_hz > lowest_hz * (1 + RATE_TOLERANCE)
+    if rates_hz.max() > 1000 * lowest_hz:
+        raise GearfaultError(
+            f"{paths[rates_hz.idxmin()]} is at {lowest_hz:,.6g} Hz and {paths[rates_hz.idxmax()]} at "
+            f"{rates_hz.max():,.6g} Hz, too far apart to compare; correct sample_rate_hz, or leave one out."
+        )
+    warnings = []
+    if is_faster.any():
+        warnings.append(
+            f"Sample rates differ, so {listing(paths[is_faster], 3)} went through an anti-alias filter "
+            f"to the lowest, {lowest_hz:,.6g} Hz."
+        )
+    if 0 < rates_hz.isna().sum() < len(dataset):
+        warnings.append(
+            f"No sample rate is known for {listing(paths[rates_hz.isna()], 3)}, so {lowest_hz:,.6g} Hz is "
+            "assumed, as for the others; fill in sample_rate_hz if it differs."
+        )
+    ratios = (lowest_hz / rates_hz).where(is_faster, 1.0)
+    return [Fraction(ratio).limit_denominator(1000) for ratio in ratios], warnings
+
+
+def _resample(signal: Floats, ratio: Fraction) -> Floats:
+    if ratio == 1:
+        return signal
+    from scipy.signal import resample_poly  # slow to import, and seldom needed
+
+    # The filter's ripple would turn a sensor's offset into a tone.
+    present = signal[np.isfinite(signal)]
+    offset = present.mean() if present.size else 0.0
+    return resample_poly(signal - offset, ratio.numerator, ratio.denominator) + offset

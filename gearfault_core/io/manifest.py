@@ -1,0 +1,89 @@
+"""The manifest: a CSV with a row for each recording."""
+
+import csv
+import io
+import re
+from itertools import islice
+
+import pandas as pd
+
+from gearfault_core.data.dataset import NUMBER_COLUMNS, column_key
+from gearfault_core.errors import GearfaultError
+from gearfault_core.io.export import unprotect
+from gearfault_core.io.text import SURE_SEPARATORS, decode, split_cells
+
+MANIFEST_NAME = "manifest.csv"
+_HEAD_BYTES = 16_384
+_HEAD_LINES = 50
+
+
+def is_manifest(data: bytes) -> bool:
+    """Whether the file has a `path` column that holds no numbers."""
+    if b"path" not in data[:_HEAD_BYTES].replace(b"\0", b"").lower():
+        return False
+    try:
+        return _find_header(decode(data)) is not None
+    except GearfaultError:
+        return False
+
+
+def parse_manifest(data: bytes) -> pd.DataFrame:
+    """The rows as text, so that labels such as `NA` and `007` stay as they are."""
+    text = decode(data)
+    header = _find_header(text)
+    if header is None:
+        raise GearfaultError("A manifest needs a column named 'path' that lists the recordings; add it.")
+    header_line, separator = header
+    reader = csv.reader(
+        io.StringIO(text.split("\n", header_line)[-1]), delimiter=separator, skipinitialspace=True
+    )
+    try:
+        (_, names), *rows = [
+            (header_line + reader.line_num, [unprotect(cell.strip()) for cell in row])
+            for row in reader
+            if any(map(str.strip, row))
+        ]
+    except csv.Error as error:
+        raise GearfaultError("A quote is not closed; correct it.") from error
+    if not rows:
+        raise GearfaultError("The manifest lists no recordings; add a row for each.")
+    names = ["path" if column_key(name) == "path" else name for name in names]
+    records = []
+    for line, row in rows:
+        if any(row[len(names) :]):
+            raise GearfaultError(
+                f"Line {line} has more cells than the header; quote any that hold '{separator}'."
+            )
+        record = [
+            _number(name, cell, separator, line)
+            for name, cell in zip(names, row + [""] * len(names), strict=False)
+        ]
+        if not record[names.index("path")]:
+            raise GearfaultError(f"Line {line} has no path; fill it in, or remove the line.")
+        records.append(record)
+    if names.count("path") > 1:
+        raise GearfaultError("The manifest has the column 'path' twice; rename or remove one.")
+    return pd.DataFrame(records, columns=names).drop(columns="", errors="ignore")
+
+
+def _find_header(text: str) -> tuple[int, str] | None:
+    """The header's line and separator. A recording's `Path,C:\\data` among its metadata is no header."""
+    for number, line in enumerate(islice(io.StringIO(text[:_HEAD_BYTES]), _HEAD_LINES)):
+        for separator in sorted((",", *SURE_SEPARATORS), key=line.count, reverse=True):
+            cells = split_cells(line, separator)
+            if "path" in map(str.casefold, cells) and not any(re.search(r"\\|^/|\.\w{3}$", x) for x in cells):
+                return number, separator
+    return None
+
+
+def _number(name: str, cell: str, separator: str, line: int) -> str:
+    """A rate or speed as Python spells it; any other cell unchanged."""
+    if column_key(name) not in map(column_key, NUMBER_COLUMNS):
+        return cell
+    cell = re.sub(r"(?<=\d)[\s'](?=\d{3})", "", cell)
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}" if separator == ";" else r"[1-9]\d{0,2},\d{3}", cell):
+        raise GearfaultError(
+            f"Line {line}: {name} '{cell}' may have decimals or thousands; write it with no thousands separator "
+            "and not exactly three decimals."
+        )
+    return re.sub(r"[.,](?=.*[.,])", "", cell).replace(",", ".") if re.fullmatch(r"[\d.,]+", cell) else cell

@@ -1,0 +1,58 @@
+"""Gear and bearing kinematics. An order is a frequency over the speed of the part's input shaft."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class PlanetaryStage:
+    """Tooth counts of a stage whose sun drives, ring is fixed and carrier is the output."""
+
+    sun: int
+    planet: int
+    ring: int
+    planets: int
+
+    @property
+    def carrier_order(self) -> float:
+        return self.sun / (self.sun + self.ring)
+
+    @property
+    def mesh_order(self) -> float:
+        return self.carrier_order * self.ring
+
+    @property
+    def sun_fault_order(self) -> float:
+        """How often a sun tooth meets one planet. It meets some planet `planets` times as often."""
+        return self.mesh_order / self.sun
+
+
+@dataclass(frozen=True)
+class Bearing:
+    """A rolling bearing under radial load whose outer race is fixed."""
+
+    elements: int
+    element_to_pitch_diameter: float
+
+    @property
+    def cage_order(self) -> float:
+        return (1 - self.element_to_pitch_diameter) / 2
+
+    @property
+    def outer_order(self) -> float:
+        return self.elements * self.cage_order
+
+    @property
+    def inner_order(self) -> float:
+        return self.elements * (1 - self.cage_order)
+
+    @property
+    def ball_order(self) -> float:
+        """Twice the spin, as a damaged spot strikes both races in each turn."""
+        return (1 - self.element_to_pitch_diameter**2) / self.element_to_pitch_diameter
+
+
+# Table 2 of the RCMFDE paper.
+PAPER_STAGES = (
+    PlanetaryStage(sun=20, planet=40, ring=100, planets=3),
+    PlanetaryStage(sun=28, planet=36, ring=100, planets=4),
+)

@@ -1,0 +1,1 @@
+"""Reducers: scikit-learn transformers that place unseen points."""

@@ -37,8 +37,6 @@ def thread_map(
     # joblib.Parallel polls for results every 10 ms, which is longer than many of these loops take.
     pool = ThreadPoolExecutor(cores())
     try:
-        return [
-            future.result() for future in progress([pool.submit(function, x) for x in items], description)
-        ]
+        return [future.result() for future in progress([pool.submit(function, x) for x in items], description)]
     finally:
         pool.shutdown(cancel_futures=True)

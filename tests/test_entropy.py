@@ -45,9 +45,7 @@ def naive_dispersion(x, m, c, delay, scales, composite):
 
 def naive_mpe(x, m, delay, scales):
     return [
-        mean_probability_entropy(
-            [[tuple(np.argsort(v, kind="stable")) for v in embedded(coarse(x, scale), m, delay)]]
-        )
+        mean_probability_entropy([[tuple(np.argsort(v, kind="stable")) for v in embedded(coarse(x, scale), m, delay)]])
         for scale in range(1, scales + 1)
     ]
 

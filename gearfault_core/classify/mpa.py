@@ -20,9 +20,9 @@ get there, and return any value that is not below it.
 _FADS = 0.2
 _BETA = 1.5
 # Mantegna's way of drawing Levy steps from two normal numbers.
-_LEVY_SIGMA = (
-    gamma(1 + _BETA) * sin(pi * _BETA / 2) / (gamma((1 + _BETA) / 2) * _BETA * 2 ** ((_BETA - 1) / 2))
-) ** (1 / _BETA)
+_LEVY_SIGMA = (gamma(1 + _BETA) * sin(pi * _BETA / 2) / (gamma((1 + _BETA) / 2) * _BETA * 2 ** ((_BETA - 1) / 2))) ** (
+    1 / _BETA
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,9 +25,7 @@ _LOWEST_DECADE, _HIGHEST_DECADE = -3.0, 2.0
 
 def svm_pipeline(reducer: Any = None, **parameters: float) -> Pipeline:
     """An optional reducer, min-max scaling and an RBF SVM."""
-    return make_pipeline(
-        "passthrough" if reducer is None else clone(reducer), MinMaxScaler(), SVC(**parameters)
-    )
+    return make_pipeline("passthrough" if reducer is None else clone(reducer), MinMaxScaler(), SVC(**parameters))
 
 
 class MPASVC(ClassifierMixin, BaseEstimator):

@@ -42,9 +42,7 @@ class Fold:
         self._by_gamma: dict[float, list[Solution]] = defaultdict(list)
 
     def recall(self, candidate: Candidate) -> Solution | None:
-        return next(
-            (s for s in self._by_gamma[candidate.gamma] if s.lowest_c <= candidate.C <= s.highest_c), None
-        )
+        return next((s for s in self._by_gamma[candidate.gamma] if s.lowest_c <= candidate.C <= s.highest_c), None)
 
     def solve(self, candidates: set[Candidate]) -> None:
         unknown = sorted(candidate for candidate in candidates if self.recall(candidate) is None)
@@ -80,9 +78,7 @@ class CrossValidatedError:
         self._seen.update(candidates)
         # Fold by fold, so that a candidate drops out as soon as it has missed too many.
         for fold in self._folds:
-            fold.solve(
-                {x for x, limit in zip(candidates, to_beat, strict=True) if self._known_error(x) < limit}
-            )
+            fold.solve({x for x, limit in zip(candidates, to_beat, strict=True) if self._known_error(x) < limit})
         return np.array([self._known_error(candidate) for candidate in candidates])
 
     def best(self) -> Candidate:
@@ -91,9 +87,7 @@ class CrossValidatedError:
         On well-separated classes most candidates tie at zero, among them ones that merely memorise.
         """
         complete = [x for x in sorted(self._seen) if len(self._solutions(x)) == len(self._folds)]
-        return min(
-            complete, key=lambda x: (self._known_error(x), sum(s.support_vectors for s in self._solutions(x)))
-        )
+        return min(complete, key=lambda x: (self._known_error(x), sum(s.support_vectors for s in self._solutions(x))))
 
     def _solutions(self, candidate: Candidate) -> list[Solution]:
         return [solution for fold in self._folds if (solution := fold.recall(candidate))]

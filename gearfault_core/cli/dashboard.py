@@ -13,9 +13,7 @@ _EVERY_INTERFACE = ("0.0.0.0", "::")
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--port", type=int, metavar="N", help="default: 8501, or the next that is free")
     parser.add_argument("--headless", action="store_true", help="do not open a browser")
-    parser.add_argument(
-        "--host", default=_LOOPBACK[0], metavar="H", help="listen here (default: this machine only)"
-    )
+    parser.add_argument("--host", default=_LOOPBACK[0], metavar="H", help="listen here (default: this machine only)")
 
 
 def run(options: Namespace) -> None:

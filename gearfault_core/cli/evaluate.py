@@ -13,9 +13,7 @@ from gearfault_core.reduction.reducers import REDUCERS
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_data_options(parser)
-    parser.add_argument(
-        "--label", default="label", metavar="COLUMN", help="the classes' column (default: label)"
-    )
+    parser.add_argument("--label", default="label", metavar="COLUMN", help="the classes' column (default: label)")
     split = parser.add_argument_group("split (one of)").add_mutually_exclusive_group()
     split.add_argument(
         "--split",
@@ -23,19 +21,15 @@ def add_arguments(parser: ArgumentParser) -> None:
         default="auto",
         help="auto, the default, is by machine, else recording, else time; random is the paper's 1:9",
     )
-    split.add_argument(
-        "--hold-out", metavar="COLUMN", help="test on each of its values, trained on the others"
-    )
-    split.add_argument(
-        "--train-on", metavar="COLUMN", help="train on each of its values, tested on the others"
-    )
+    split.add_argument("--hold-out", metavar="COLUMN", help="test on each of its values, trained on the others")
+    split.add_argument("--train-on", metavar="COLUMN", help="train on each of its values, tested on the others")
     split.add_argument("--test", metavar="DATA", help="train on all of the data, and test on this")
     method = parser.add_argument_group("method")
     method.add_argument("--method", choices=METHODS, default=DEFAULT_METHOD, help="default: %(default)s")
-    for name, registry in {"features": FEATURE_SETS, "reducer": REDUCERS, "classifier": CLASSIFIERS}.items():
-        method.add_argument(f"--{name}", choices=registry, help="in place of the method's")
+    for name, names in {"features": [*FEATURE_SETS], "reducer": [*REDUCERS], "classifier": [*CLASSIFIERS]}.items():
+        method.add_argument(f"--{name}", choices=names, help="in place of the method's")
     meanings = {
-        "dimensions": "coordinates after reduction",
+        "dimensions": "coordinates after reduction (default: 5, or the classes less one if that is more)",
         "neighbours": "neighbours in the graph (default: 53 for S-Isomap, 38 for Isomap)",
         "population": "predators in the MPA search",
         "iterations": "iterations of the MPA search",
@@ -48,13 +42,7 @@ def run(options: Namespace) -> None:
     named = METHODS[options.method]
     feature_settings = replace(named.feature_settings, **given(options, FeatureSettings))
     method = replace(named, feature_settings=feature_settings, **given(options, Method))
-    kind = (
-        "hold-out"
-        if options.hold_out is not None
-        else "train-on"
-        if options.train_on is not None
-        else options.split
-    )
+    kind = "hold-out" if options.hold_out is not None else "train-on" if options.train_on is not None else options.split
     dataset = load(options.data, options)
     result = evaluate(
         dataset,
@@ -65,9 +53,7 @@ def run(options: Namespace) -> None:
         test=None if options.test is None else load(options.test, options),
         progress=progress,
     )
-    report(
-        options, _as_json(result), [f"Data:     {dataset.description}", *_as_lines(result)], result.warnings
-    )
+    report(options, _as_json(result), [f"Data:     {dataset.description}", *_as_lines(result)], result.warnings)
 
 
 def _as_json(result: Evaluation) -> dict[str, object]:

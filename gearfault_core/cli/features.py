@@ -30,9 +30,7 @@ def run(options: Namespace) -> None:
     dataset = load(options.data, options)
     data = Path(options.data)
     folder = data if data.is_dir() else data.parent
-    check_holds_no_input(
-        options.output, [data, folder / MANIFEST_NAME, *(folder / x for x in dataset.table["path"])]
-    )
+    check_holds_no_input(options.output, [data, folder / MANIFEST_NAME, *(folder / x for x in dataset.table["path"])])
     windows = cut_windows(dataset, options.window)
     settings = FeatureSettings(**given(options, FeatureSettings))
     names = options.features or [DEFAULT_FEATURES]

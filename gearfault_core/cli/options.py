@@ -13,9 +13,7 @@ from gearfault_core.io.datasets import load_dataset
 
 
 def add_data_options(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "data", metavar="DATA", help="a manifest, a folder with a sub-folder a class, or a recording"
-    )
+    parser.add_argument("data", metavar="DATA", help="a manifest, a folder with a sub-folder a class, or a recording")
     parser.add_argument(
         "--channel", metavar="NAME", help="the channel to use (default: the manifest's, else the first)"
     )

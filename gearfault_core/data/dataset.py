@@ -1,6 +1,5 @@
 """Recordings together with the table that labels and describes them."""
 
-import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -37,9 +36,7 @@ class Dataset:
         if table is None:
             table = pd.DataFrame(index=range(len(self)))
         if len(table) != len(self):
-            raise GearfaultError(
-                f"The table has {len(table)} rows for {len(self)} recordings; give one each."
-            )
+            raise GearfaultError(f"The table has {len(table)} rows for {len(self)} recordings; give one each.")
         self.table = _complete(table, self.recordings)
 
     def __len__(self) -> int:
@@ -52,12 +49,6 @@ class Dataset:
     def signals(self) -> tuple[Floats, ...]:
         """Each recording's chosen channel."""
         return tuple(r.channels[name] for r, name in zip(self.recordings, self.table["channel"], strict=True))
-
-    @cached_property
-    def digest(self) -> str:
-        """Changes whenever a sample or a cell of the table does."""
-        samples = repr([recording.digests for recording in self.recordings])
-        return hashlib.sha256((self.table.to_csv() + samples).encode()).hexdigest()
 
     @cached_property
     def origins(self) -> Indices:
@@ -79,6 +70,10 @@ class Dataset:
     @property
     def description(self) -> str:
         return f"{len(self):,} {'simulated ' * self.simulated}recording{'s' * (len(self) > 1)}"
+
+    @property
+    def common_channels(self) -> list[str]:
+        return _common_channels(self.recordings)
 
     @property
     def grouping_columns(self) -> list[str]:
@@ -105,9 +100,9 @@ class Dataset:
                 return name
         raise GearfaultError(f"The table has no column '{wanted}'; choose from {listing(self.table, 12)}.")
 
-    def categories(self, column: str) -> Array:
-        """A column as text, for use as classes or groups. Every recording must have a value."""
-        values = _as_text(self.table[self.column_named(column)]).to_numpy(dtype=object)
+    def categories(self, column: str, *, blank: str = "") -> Array:
+        """A column as text, for use as classes or groups. An empty cell is refused unless `blank` names it."""
+        values = _as_text(self.table[self.column_named(column)]).replace("", blank).to_numpy(dtype=object)
         if (values == "").any():
             hint = ", or put each class in a folder of its own" if column == "label" else ""
             raise GearfaultError(
@@ -186,11 +181,12 @@ def _as_positive_numbers(column: pd.Series, paths: pd.Series) -> pd.Series:
     return numbers
 
 
+def _common_channels(recordings: Sequence[Recording]) -> list[str]:
+    in_all = set.intersection(*({name.casefold() for name in r.channels} for r in recordings))
+    return [name for name in recordings[0].channels if name.casefold() in in_all]
+
+
 def _choose_channels(wanted: Iterable[str], recordings: Sequence[Recording]) -> list[str]:
     """By default the first channel that all have, as column orders may differ; failing that, each one's first."""
-    in_all = set.intersection(*({name.casefold() for name in r.channels} for r in recordings))
-    common = next((name for name in recordings[0].channels if name.casefold() in in_all), None)
-    return [
-        r.channel_named(name or common or next(iter(r.channels)))
-        for name, r in zip(wanted, recordings, strict=True)
-    ]
+    common = _common_channels(recordings)
+    return [r.channel_named(name or [*common, *r.channels][0]) for name, r in zip(wanted, recordings, strict=True)]

@@ -31,9 +31,7 @@ class Recording:
         object.__setattr__(self, "channels", channels)
 
     def __repr__(self) -> str:
-        return (
-            f"Recording({self.name!r}, channels={list(self.channels)}, sample_rate_hz={self.sample_rate_hz})"
-        )
+        return f"Recording({self.name!r}, channels={list(self.channels)}, sample_rate_hz={self.sample_rate_hz})"
 
     @cached_property
     def digests(self) -> dict[str, str]:
@@ -55,9 +53,7 @@ class Recording:
         for name, values in self.channels.items():
             present = values[np.isfinite(values)]
             if missing := values.size - present.size:
-                found.append(
-                    f"'{name}' has missing or non-finite values ({missing:,}); windows with one are not used."
-                )
+                found.append(f"'{name}' has missing or non-finite values ({missing:,}); windows with one are not used.")
             if present.size > 1 and present.min() == present.max():
                 found.append(f"'{name}' is constant; check the sensor, or use another channel.")
         return found
@@ -69,7 +65,5 @@ class Recording:
             present = values[np.isfinite(values)]
             peak = np.abs(present).max(initial=0) or 1.0  # squares of huge or tiny values leave the range
             rms = peak * np.sqrt(np.mean((present / peak) ** 2)) if present.size else None
-            rows.append(
-                {"name": name, "samples": values.size, "missing": values.size - present.size, "rms": rms}
-            )
+            rows.append({"name": name, "samples": values.size, "missing": values.size - present.size, "rms": rms})
         return pd.DataFrame(rows)

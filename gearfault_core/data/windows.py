@@ -1,7 +1,9 @@
 """Cutting recordings into windows that are fit to analyse."""
 
+import hashlib
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
@@ -30,6 +32,13 @@ class Windows:
     def __repr__(self) -> str:
         return f"Windows({len(self)} of {self.length} samples from {len(self.dataset)} recordings)"
 
+    @cached_property
+    def digest(self) -> str:
+        """Changes whenever a sample, a rate or the length does, and not with names or labels."""
+        table = self.dataset.table
+        chosen = [r.digests[name] for r, name in zip(self.dataset.recordings, table["channel"], strict=True)]
+        return hashlib.sha256(repr((chosen, table["sample_rate_hz"].tolist(), self.length)).encode()).hexdigest()
+
     def batches(self) -> list[range]:
         size = max(1, _BATCH_SAMPLES // self.length)
         return [range(len(self))[first : first + size] for first in range(0, len(self), size)]
@@ -38,9 +47,9 @@ class Windows:
         """These windows as rows."""
         return np.stack([self.signals[self.recording[i]][self.start[i] :][: self.length] for i in batch])
 
-    def categories(self, column: str) -> Array:
+    def categories(self, column: str, *, blank: str = "") -> Array:
         """Each window's value in a column of the table."""
-        return self.dataset.categories(column)[self.recording]
+        return self.dataset.categories(column, blank=blank)[self.recording]
 
 
 def cut_windows(dataset: Dataset, length: int = DEFAULT_WINDOW) -> Windows:
@@ -64,7 +73,7 @@ def cut_windows(dataset: Dataset, length: int = DEFAULT_WINDOW) -> Windows:
         stored_edges = edges * ratio.denominator // ratio.numerator
         used = stored[: stored_edges[-1]]
         is_flat = np.minimum.reduceat(used, stored_edges[:-1]) == np.maximum.reduceat(used, stored_edges[:-1])
-        is_finite = np.isfinite(signal[: edges[-1]]).reshape(-1, length).all(axis=1)
+        is_finite = np.logical_and.reduceat(np.isfinite(signal[: edges[-1]]), edges[:-1])
         usable = is_finite & ~is_flat
         if not usable.all():
             problem = _describe_unusable(f"{path}, channel '{channel}'", is_finite, usable)

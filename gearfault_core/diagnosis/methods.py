@@ -18,22 +18,20 @@ class Classifier:
 
 
 CLASSIFIERS = {
-    "mpa-svm": Classifier(
-        "MPA-SVM", lambda m: MPASVC(m.population, m.iterations, m.seed, reducer=m.build_reducer())
-    ),
+    "mpa-svm": Classifier("MPA-SVM", lambda m: MPASVC(m.population, m.iterations, m.seed, reducer=m.build_reducer())),
     "svm": Classifier("untuned SVM", lambda m: svm_pipeline(m.build_reducer())),
 }
 
 
 @dataclass(frozen=True)
 class Method:
-    """The defaults are the RCMFDE paper's. `neighbours` None is its value for the chosen reducer."""
+    """The defaults are the RCMFDE paper's. For `dimensions` and `neighbours`, see `NamedReducer`."""
 
     features: str = DEFAULT_FEATURES
     reducer: str = "siso"
     classifier: str = "mpa-svm"
     feature_settings: FeatureSettings = FeatureSettings()
-    dimensions: int = 5
+    dimensions: int | None = None
     neighbours: int | None = None
     population: int = 20
     iterations: int = 100

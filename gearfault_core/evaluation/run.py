@@ -1,5 +1,6 @@
 """Fitting a method on the training side of each fold, and trying it on the test side."""
 
+import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -26,10 +27,19 @@ class Task:
     def warnings(self) -> tuple[str, ...]:
         return self.windows.dataset.warnings + self.windows.warnings + self.split.warnings
 
-    def conclude(self, method: Method, folds: Iterable[FoldResult]) -> Evaluation:
-        return Evaluation(
-            method.title, self.split.name, tuple(folds), self.windows.dataset.simulated, self.warnings
+    def digest(self, fold: Fold) -> str:
+        """Identifies all that a fold's result depends on, but for the method."""
+        parts = (
+            self.windows.digest,
+            self.labels.tolist(),
+            fold.name,
+            fold.train.tolist(),
+            fold.test.tolist(),
         )
+        return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+    def conclude(self, method: Method, folds: Iterable[FoldResult]) -> Evaluation:
+        return Evaluation(method.title, self.split.name, tuple(folds), self.windows.dataset.simulated, self.warnings)
 
 
 def prepare_task(

@@ -97,9 +97,7 @@ def _cross_validate(unit: str, labels: Array, groups: Array, seed: int) -> Split
         if min(groups_per_class(labels, fold_of_window).values()) > 1:
             each = (_whole_recordings(f"fold {k + 1}", fold_of_window == k) for k in range(folds))
             return Split(f"unseen {unit}s ({folds}-fold cross-validation)", tuple(each))
-    raise _NotPossibleError(
-        f"No division by {unit} was found that leaves every class to train on; add {unit}s."
-    )
+    raise _NotPossibleError(f"No division by {unit} was found that leaves every class to train on; add {unit}s.")
 
 
 def _by_time(windows: Windows, labels: Array, settings: SplitSettings) -> Split:
@@ -116,9 +114,7 @@ def _at_random(windows: Windows, labels: Array, settings: SplitSettings) -> Spli
     _, classes, counts = np.unique(labels, return_inverse=True, return_counts=True)
     is_train = rank_in_class(labels, settings.seed) < (counts[classes] + 5) // 10
     fold = Fold("random windows", np.flatnonzero(is_train), np.flatnonzero(~is_train))
-    warning = (
-        "Random windows put every recording on both sides, so this score overstates what new data will get."
-    )
+    warning = "Random windows put every recording on both sides, so this score overstates what new data will get."
     return Split("random windows, 1 to train for 9 to test", (fold,), (warning,))
 
 
@@ -154,9 +150,7 @@ def _without_copies(split: Split, windows: Windows) -> Split:
         is_copy = np.isin(origins[fold.train], origins[fold.test])
         copies.update(windows.dataset.table["path"].iloc[windows.recording[fold.train[is_copy]]])
         if is_copy.all():
-            raise GearfaultError(
-                "Every training recording is also a test recording; test on other recordings."
-            )
+            raise GearfaultError("Every training recording is also a test recording; test on other recordings.")
         folds.append(replace(fold, train=fold.train[~is_copy]))
     warning = f"The same samples are on both sides, so they are not trained on: {listing(sorted(copies), 3)}."
     return Split(split.name, tuple(folds), (warning,) if copies else ())
@@ -165,9 +159,7 @@ def _without_copies(split: Split, windows: Windows) -> Split:
 def _check_classes(labels: Array) -> None:
     classes = sorted(set(labels))
     if len(classes) < 2:
-        raise GearfaultError(
-            f"There is only one class, {listing(classes)}; add recordings with another label."
-        )
+        raise GearfaultError(f"There is only one class, {listing(classes)}; add recordings with another label.")
     if len(classes) > MAX_CLASSES:
         raise GearfaultError(
             f"There are {len(classes):,} classes, and the limit is {MAX_CLASSES}; check the label column."
@@ -197,9 +189,7 @@ def _checked(split: Split, windows: Windows, labels: Array) -> Split:
         unlearned |= missing
     warnings = list(split.warnings)
     if unlearned:
-        warnings.append(
-            f"Tested without being trained on, and so counted as wrong: {listing(sorted(unlearned))}."
-        )
+        warnings.append(f"Tested without being trained on, and so counted as wrong: {listing(sorted(unlearned))}.")
     return replace(split, warnings=tuple(warnings))
 
 

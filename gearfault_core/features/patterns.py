@@ -67,9 +67,7 @@ def _count_by_bins(codes: Array, is_long: Array, patterns: int) -> tuple[Array, 
 
 def _count_by_sorting(codes: Array, is_long: Array) -> tuple[Array, Array, Array]:
     """Counts of the patterns that occur, row after row: a histogram of all would grow with m."""
-    tagged = (
-        codes.astype(np.promote_types(codes.dtype, np.uint32)) * 2 + is_long
-    )  # wide enough for SIMD sorts
+    tagged = codes.astype(np.promote_types(codes.dtype, np.uint32)) * 2 + is_long  # wide enough for SIMD sorts
     tagged.sort(axis=1)
     ordered = tagged >> 1
     is_first = np.ones(codes.shape, dtype=bool)

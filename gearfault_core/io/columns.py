@@ -12,13 +12,12 @@ from gearfault_core.data.recording import Recording
 from gearfault_core.errors import GearfaultError, listing
 
 _TIME_NAME = re.compile(
-    r"(elapsed|relative|rel)?[ _]?(t|time([ _]?(stamp|step|axis|domain|vector))?|datetime|zeit|temps|tiempo|tempo|时间|sec|secs|seconds)"
+    r"(elapsed|relative|rel)?[ _]?"
+    r"(t|time([ _]?(stamp|step|axis|domain|vector))?|datetime|zeit|temps|tiempo|tempo|时间|sec|secs|seconds)"
     r"([ _/(\[]+(in )?(?P<unit>[mµμun]?s|(milli|micro|nano)?sec(ond)?s?)[)\]]?)?",
     re.IGNORECASE,
 )
-_INDEX_NAME = re.compile(
-    r"(sample|row)?[ _]?(s|n|no\.?|nr\.?|#|id|idx|index|number)?|unnamed: 0", re.IGNORECASE
-)
+_INDEX_NAME = re.compile(r"(sample|row)?[ _]?(s|n|no\.?|nr\.?|#|id|idx|index|number)?|unnamed: 0", re.IGNORECASE)
 _SECONDS_PER = {
     "ms": 1e-3,
     "mil": 1e-3,
@@ -46,16 +45,12 @@ class Column:
         return " ".join(self.name.split()) or f"column {self.position}"
 
 
-def recording_from_columns(
-    name: str, columns: Sequence[Column], sample_rate_hz: float | None = None
-) -> Recording:
+def recording_from_columns(name: str, columns: Sequence[Column], sample_rate_hz: float | None = None) -> Recording:
     """Keep the columns that are signals. Without a stated rate, a time column gives it."""
     time = next((column for column in columns if _is_time(column)), None)
     numeric = [c for c in columns if c.values.dtype.kind == "f" and not _is_time(c)]
     counters = _find_counters(numeric)
-    signals = [
-        c for c in numeric if c not in counters and (time is None or len(c.values) == len(time.values))
-    ]
+    signals = [c for c in numeric if c not in counters and (time is None or len(c.values) == len(time.values))]
     if not signals:
         raise GearfaultError("It holds no signal, only time or text; export it with a column of samples.")
     warnings = []
@@ -88,7 +83,7 @@ def _climbs(values: Floats) -> bool:
     """A clock or a counter rises often, and falls only when it wraps."""
     later, earlier = values[1:], values[:-1]
     rises, falls = np.count_nonzero(later > earlier), np.count_nonzero(later < earlier)
-    return rises > 0.3 * len(later) and falls <= 0.01 * len(later)
+    return bool(rises > 0.3 * len(later) and falls <= 0.01 * len(later))
 
 
 def _find_counters(columns: Sequence[Column]) -> list[Column]:
@@ -117,9 +112,7 @@ def _rate_from(time: Column) -> tuple[float | None, list[str]]:
             f"The time in '{time.title}' goes back at sample {rows[1:][spans < 0][0] + 1:,}; sort the rows by "
             "time, or save each recording in a file of its own."
         )
-    unknown = (
-        f"'{time.title}' gives no sample rate, as its unit or form is unknown; set sample_rate_hz if needed."
-    )
+    unknown = f"'{time.title}' gives no sample rate, as its unit or form is unknown; set sample_rate_hz if needed."
     if not (spans > 0).any():
         return None, [unknown]
     is_gap = spans / samples > 2.5 * np.median((spans / samples)[spans > 0])
@@ -132,9 +125,7 @@ def _rate_from(time: Column) -> tuple[float | None, list[str]]:
         if step >= 1 or not (ticks[rows] % 1).any():
             return None, [*warnings, unknown]
         tick_s = 1.0
-        warnings.append(
-            f"'{time.title}' states no unit and is read as seconds; set sample_rate_hz if it is not."
-        )
+        warnings.append(f"'{time.title}' states no unit and is read as seconds; set sample_rate_hz if it is not.")
     return float(f"{1 / (step * tick_s):.9g}"), warnings
 
 

@@ -3,7 +3,8 @@
 import os
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import chain, count
 from os import PathLike
 from pathlib import Path, PurePosixPath
 
@@ -36,31 +37,35 @@ def load_dataset(path: str | PathLike[str], *, progress: Progress = silent) -> D
     return _from_folders(names, lambda name: read_bytes(path / name), progress, skip_bad=False)
 
 
-def dataset_from_uploads(files: Mapping[str, bytes], *, progress: Progress = silent) -> Dataset:
+def dataset_from_uploads(uploads: Iterable[tuple[str, bytes]], *, progress: Progress = silent) -> Dataset:
     """Load files given by relative path and content, as if they were a folder.
 
     A manifest among them can name only the others, never a file on this machine. A file that cannot be
     read is left out, with its reason among the warnings.
     """
+    files: dict[str, bytes] = {}
+    for (
+        name,
+        data,
+    ) in uploads:  # files picked from different folders arrive without them, and may share a name
+        path = PurePosixPath(_posix(name))
+        numbered = (f"{path.with_suffix('')} ({number}){path.suffix}" for number in count(2))
+        files[next(x for x in chain([str(path)], numbered) if x not in files)] = data
     names = _visible(files)
-    root = os.path.commonprefix([PurePosixPath(name).parent.parts for name in names])
+    root = os.path.commonprefix([PurePosixPath(name).parent.parts for name in names])  # noqa: RUF071
     content = {"/".join(PurePosixPath(name).parts[len(root) :]): files[name] for name in names}
     manifests = [name for name in content if name.casefold() == MANIFEST_NAME]
     manifests = manifests or [name for name, data in content.items() if "/" not in name and is_manifest(data)]
     if not manifests:
         return _from_folders(list(content), content.__getitem__, progress, skip_bad=True)
     if len(manifests) > 1:
-        raise GearfaultError(
-            f"{listing(manifests)} are all manifests; upload one, or name one {MANIFEST_NAME}."
-        )
+        raise GearfaultError(f"{listing(manifests)} are all manifests; upload one, or name one {MANIFEST_NAME}.")
     with naming(manifests[0]):
         table = parse_manifest(content[manifests[0]])
     sources = _match_uploads(table["path"], content)
     notes = _note_unlisted(manifests[0], content, sources.values(), content.__getitem__)
     if absent := [path for path in table["path"] if path not in sources]:
-        notes.append(
-            f"{manifests[0]} lists {listing(absent, 3)}, but no one uploaded file fits; upload the folder."
-        )
+        notes.append(f"{manifests[0]} lists {listing(absent, 3)}, but no one uploaded file fits; upload the folder.")
     table = table[table["path"].isin(list(sources))]
     return _from_table(table, lambda path: content[sources[path]], notes, progress, skip_bad=True)
 
@@ -73,9 +78,7 @@ def _load_manifest(path: Path, data: bytes, neighbours: Collection[str], progres
         return read_bytes(path.parent / _posix(name))
 
     listed = [_posix(name).removeprefix(f"{path.parent.absolute().as_posix()}/") for name in table["path"]]
-    return _from_table(
-        table, read, _note_unlisted(path.name, neighbours, listed, read), progress, skip_bad=False
-    )
+    return _from_table(table, read, _note_unlisted(path.name, neighbours, listed, read), progress, skip_bad=False)
 
 
 def _from_folders(names: Sequence[str], read: Read, progress: Progress, *, skip_bad: bool) -> Dataset:
@@ -109,16 +112,15 @@ def _from_table(
     recordings = {path: outcome for path, outcome in outcomes.items() if isinstance(outcome, Recording)}
     notes = notes + [outcome for outcome in outcomes.values() if isinstance(outcome, str)]
     if not recordings:
-        raise GearfaultError(
-            " ".join([f"No recording was read; give {', '.join(READERS)} files.", *notes[:4]])
-        )
+        raise GearfaultError(" ".join([f"No recording was read; give {', '.join(READERS)} files.", *notes[:4]]))
     table = table[table["path"].isin(list(recordings))]
     return Dataset([recordings[path] for path in table["path"]], table, notes)
 
 
 def _walk(folder: Path) -> list[str]:
     """Every file below the folder, through links too, but never round a loop of them."""
-    names, above = [], {}
+    names = []
+    above: dict[Path, set[Path]] = {}
     for root, folders, files in os.walk(folder, followlinks=True):
         here = Path(root)
         above[here] = {here.resolve(), *above.get(here.parent, ())}
@@ -158,12 +160,7 @@ def _match_uploads(paths: Iterable[str], names: Iterable[str]) -> dict[str, str]
         fits = [name for name in fits if name == _posix(path)] or fits
         if len(fits) == 1:
             claims[fits[0]].append(path)
-    return {
-        path: name
-        for name, paths in claims.items()
-        for path in paths
-        if len(paths) == 1 or _posix(path) == name
-    }
+    return {path: name for name, paths in claims.items() for path in paths if len(paths) == 1 or _posix(path) == name}
 
 
 def _posix(path: str) -> str:

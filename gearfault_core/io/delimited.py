@@ -49,11 +49,7 @@ def _parse(text: str, layout: Layout) -> pd.DataFrame:
         )
     except pd.errors.ParserError as error:
         line = re.search(r"in line (\d+)", str(error))
-        problem = (
-            f"Line {int(line[1]) + layout.first_line:,} has too many cells"
-            if line
-            else "A quote is not closed"
-        )
+        problem = f"Line {int(line[1]) + layout.first_line:,} has too many cells" if line else "A quote is not closed"
         raise GearfaultError(f"{problem}; correct or remove it.") from error
 
 
@@ -74,6 +70,4 @@ def _values(column: pd.Series, text: str, layout: Layout) -> Array:
     lines = text.split("\n")
     start = layout.first_line + bad.index[0]
     number = next((n for n in range(start, len(lines)) if bad.iloc[0] in lines[n]), start)
-    raise GearfaultError(
-        f"Line {number + 1:,} has '{bad.iloc[0][:40]}' where a number belongs; correct or remove it."
-    )
+    raise GearfaultError(f"Line {number + 1:,} has '{bad.iloc[0][:40]}' where a number belongs; correct or remove it.")

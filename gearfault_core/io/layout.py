@@ -14,9 +14,7 @@ _BODY_LINES = 20
 _NUMBER = re.compile(
     r"[+-]?((\d+([.,]\d*)?|[.,]\d+|\d{1,3}([.,]\d{3})+([.,]\d*)?)(e[+-]?\d+)?|inf(inity)?)", re.IGNORECASE
 )
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|[mµμun]?s|sec(ond)?s?|m?g|m?v(olts?)?|(mm?|in)/s(\^?2|²)?|rpm|-", re.IGNORECASE
-)
+_UNIT = re.compile(r"[(\[].*[)\]]|[mµμun]?s|sec(ond)?s?|m?g|m?v(olts?)?|(mm?|in)/s(\^?2|²)?|rpm|-", re.IGNORECASE)
 _CAN_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
@@ -36,9 +34,7 @@ class Layout:
 def find_layout(text: str) -> Layout:
     """The last lines of the head show what a row of data looks like; the table starts at the first such row."""
     filled = ((number, line[0]) for number, line in enumerate(re.finditer(".*\n?", text)))
-    head = dict(
-        islice(((n, line.rstrip("\n")) for n, line in filled if line.strip(' \t\n,;|"')), _HEAD_LINES)
-    )
+    head = dict(islice(((n, line.rstrip("\n")) for n, line in filled if line.strip(' \t\n,;|"')), _HEAD_LINES))
     if not head:
         raise GearfaultError("The file is empty; export the recording again.")
     lines = list(head.values())
@@ -89,9 +85,7 @@ def _find_separator(lines: list[str], body: list[str]) -> str:
     for separator in SURE_SEPARATORS:
         if 2 * sum(separator in line.strip(" ") for line in body) > len(body) and share_of_numbers(separator):
             return separator
-    if any("," in line for line in body) and all(
-        re.fullmatch(r"[+-]?\d+(,\d+([eE][+-]?\d+)?)?", x) for x in body
-    ):
+    if any("," in line for line in body) and all(re.fullmatch(r"[+-]?\d+(,\d+([eE][+-]?\d+)?)?", x) for x in body):
         # One column with decimal commas, or two of whole numbers: a header or a counter tells which.
         titles = [line for line in lines if not _is_number(line) and not _is_number(line.split(",")[0])]
         wholes = [int(line.split(",")[0]) for line in body]
@@ -104,9 +98,7 @@ def _find_separator(lines: list[str], body: list[str]) -> str:
     return max((",", WHITESPACE), key=share_of_numbers)
 
 
-def _find_first_line(
-    head: dict[int, str], separator: str, columns: list[list[str]], is_numeric: list[bool]
-) -> int:
+def _find_first_line(head: dict[int, str], separator: str, columns: list[list[str]], is_numeric: list[bool]) -> int:
     has_digits = [
         not numeric and all(re.search(r"\d", cell) for cell in cells)
         for cells, numeric in zip(columns, is_numeric, strict=True)
@@ -115,9 +107,7 @@ def _find_first_line(
 
     def is_data(row: list[str]) -> bool:
         for cell, numeric, digits in zip(row, is_numeric, has_digits, strict=False):
-            if cell not in MISSING and not (
-                _is_number(cell) if numeric else not digits or re.search(r"\d", cell)
-            ):
+            if cell not in MISSING and not (_is_number(cell) if numeric else not digits or re.search(r"\d", cell)):
                 return False
         return len(row) >= needed and any(cell and (_is_number(cell) or cell in MISSING) for cell in row)
 

@@ -34,9 +34,7 @@ def parse_manifest(data: bytes) -> pd.DataFrame:
     if header is None:
         raise GearfaultError("A manifest needs a column named 'path' that lists the recordings; add it.")
     header_line, separator = header
-    reader = csv.reader(
-        io.StringIO(text.split("\n", header_line)[-1]), delimiter=separator, skipinitialspace=True
-    )
+    reader = csv.reader(io.StringIO(text.split("\n", header_line)[-1]), delimiter=separator, skipinitialspace=True)
     try:
         (_, names), *rows = [
             (header_line + reader.line_num, [unprotect(cell.strip()) for cell in row])
@@ -51,12 +49,9 @@ def parse_manifest(data: bytes) -> pd.DataFrame:
     records = []
     for line, row in rows:
         if any(row[len(names) :]):
-            raise GearfaultError(
-                f"Line {line} has more cells than the header; quote any that hold '{separator}'."
-            )
+            raise GearfaultError(f"Line {line} has more cells than the header; quote any that hold '{separator}'.")
         record = [
-            _number(name, cell, separator, line)
-            for name, cell in zip(names, row + [""] * len(names), strict=False)
+            _number(name, cell, separator, line) for name, cell in zip(names, row + [""] * len(names), strict=False)
         ]
         if not record[names.index("path")]:
             raise GearfaultError(f"Line {line} has no path; fill it in, or remove the line.")

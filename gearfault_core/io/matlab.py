@@ -22,9 +22,7 @@ def read_matlab(name: str, data: bytes) -> Recording:
     try:
         variables = loadmat(io.BytesIO(data), simplify_cells=True)
     except NotImplementedError as error:
-        raise GearfaultError(
-            "MATLAB's v7.3 format is not supported; save it with save(..., '-v7')."
-        ) from error
+        raise GearfaultError("MATLAB's v7.3 format is not supported; save it with save(..., '-v7').") from error
     except Exception as error:  # SciPy has no one error for a damaged file
         raise GearfaultError("It is damaged, or not a MATLAB file; export it again.") from error
     columns: list[Column] = []

@@ -25,9 +25,7 @@ class KernelMap:
     squared_width: float
 
     @classmethod
-    def fit(
-        cls, points: Floats, squared_distances: Floats, coordinates: Floats, probe: Indices
-    ) -> "KernelMap":
+    def fit(cls, points: Floats, squared_distances: Floats, coordinates: Floats, probe: Indices) -> "KernelMap":
         """Fit the smoothest map that predicts each `probe` point from the others about as well as the best.
 
         "About" is one standard error. A narrower kernel gains nothing on points like the training points,
@@ -45,9 +43,7 @@ class KernelMap:
     def __call__(self, points: Floats) -> Floats:
         step = max(1, _BLOCK_CELLS // len(self.centres))
         blocks = (points[first : first + step] for first in range(0, len(points), step))
-        kernels = (
-            _gaussian(cdist(block, self.centres, "sqeuclidean"), self.squared_width) for block in blocks
-        )
+        kernels = (_gaussian(cdist(block, self.centres, "sqeuclidean"), self.squared_width) for block in blocks)
         return np.concatenate([kernel @ self.weights for kernel in kernels]) + self.offset
 
 

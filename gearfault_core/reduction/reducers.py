@@ -54,9 +54,7 @@ def _fit_isomap(x: Floats, y: Array, dimensions: int, neighbours: int | None) ->
         try:
             return isomap.fit(x)
         except ValueError as error:  # its geodesics fit no space of that many dimensions
-            raise GearfaultError(
-                "Isomap found too few dimensions in these windows; ask for fewer."
-            ) from error
+            raise GearfaultError("Isomap found too few dimensions in these windows; ask for fewer.") from error
 
 
 def _fit_supervised_isomap(x: Floats, y: Array, dimensions: int, neighbours: int | None) -> Any:
@@ -74,22 +72,25 @@ REDUCERS = {
 
 
 class NamedReducer(TransformerMixin, BaseEstimator):
-    """A registered reducer that gives at most `dimensions` coordinates. `neighbours` None is the paper's."""
+    """A registered reducer that gives at most `dimensions` coordinates.
 
-    def __init__(self, name: str, dimensions: int, neighbours: int | None = None) -> None:
+    `dimensions` None is the paper's 5, or one less than the number of classes if that is more: classes all
+    apart from each other need that many. `neighbours` None is the paper's.
+    """
+
+    def __init__(self, name: str, dimensions: int | None = None, neighbours: int | None = None) -> None:
         self.name = name
         self.dimensions = dimensions
         self.neighbours = neighbours
 
     def fit(self, X: Floats, y: Array) -> Self:
-        check_integer("dimensions", self.dimensions, 1, MAX_DIMENSIONS)
+        dimensions = max(5, len(set(y)) - 1) if self.dimensions is None else self.dimensions
+        check_integer("dimensions", dimensions, 1, MAX_DIMENSIONS)
         if self.neighbours is not None:
             check_integer("neighbours", self.neighbours, 1)
         if not np.ptp(X, axis=0).any():
-            raise GearfaultError(
-                "All training windows have the same features; check the channel and the files."
-            )
-        self.fitted_ = look_up("reducer", self.name, REDUCERS).fit(X, y, self.dimensions, self.neighbours)
+            raise GearfaultError("All training windows have the same features; check the channel and the files.")
+        self.fitted_ = look_up("reducer", self.name, REDUCERS).fit(X, y, dimensions, self.neighbours)
         return self
 
     def transform(self, X: Floats) -> Floats:

@@ -197,12 +197,8 @@ def _impulses(turns: Floats, at_turns: Floats, heights: Floats) -> Floats:
 def _ring(force: Floats, gearbox: Gearbox, mode_weights: Floats, rate_hz: float) -> Floats:
     """The housing's answer: each unit impulse starts a decaying sine of each mode."""
     answer = np.zeros_like(force)
-    for hz, damping, weight in zip(
-        gearbox.modes_hz, gearbox.damping, gearbox.mode_gains * mode_weights, strict=True
-    ):
+    for hz, damping, weight in zip(gearbox.modes_hz, gearbox.damping, gearbox.mode_gains * mode_weights, strict=True):
         angle = 2 * np.pi * hz / rate_hz
         decay = np.exp(-damping * angle)
-        answer += weight * lfilter(
-            [0, decay * np.sin(angle)], [1, -2 * decay * np.cos(angle), decay**2], force
-        )
+        answer += weight * lfilter([0, decay * np.sin(angle)], [1, -2 * decay * np.cos(angle), decay**2], force)
     return answer

@@ -18,12 +18,7 @@ def choose_method(method: Method) -> Method:
         population = settings.whole_number("Population", "population", method.population, 2, 200, "Predators.")
         iterations = settings.whole_number("Iterations", "iterations", method.iterations, 1, 1000, "Moves of each.")
     return replace(
-        method,
-        features=features,
-        reducer=reducer,
-        classifier=classifier,
-        population=population,
-        iterations=iterations,
+        method, features=features, reducer=reducer, classifier=classifier, population=population, iterations=iterations
     )
 
 
@@ -35,12 +30,7 @@ with show.refusals():
     result = cached.evaluation(task, method)
 
     with st.container(horizontal=True):
-        st.metric(
-            "Accuracy",
-            f"{result.accuracy:.1%}",
-            border=True,
-            help="The share of test windows classed rightly.",
-        )
+        st.metric("Accuracy", f"{result.accuracy:.1%}", border=True, help="The share of test windows classed rightly.")
         st.metric("Macro F1", f"{result.macro_f1:.3f}", border=True, help="The mean of the classes' F1 scores.")
         st.metric("Chance", f"{result.chance:.1%}", border=True, help="Always answering with the commonest class.")
     tested = f"{result.test_windows:,} test windows from {chosen.dataset.description}"

@@ -19,10 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     command = streamlit_command(options.host, options.port, headless=options.headless)
     if options.host not in _LOOPBACK:
-        print(
-            f"warning: anyone who can reach {options.host} can use the dashboard; it has no login.",
-            file=sys.stderr,
-        )
+        print(f"warning: anyone who can reach {options.host} can use the dashboard; it has no login.", file=sys.stderr)
     if os.name == "nt":  # where exec would return to the prompt with the server still running
         sys.exit(subprocess.call(command))
     os.execv(command[0], command)

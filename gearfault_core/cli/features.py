@@ -19,10 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_data_options(parser)
     parser.add_argument("-o", "--output", required=True, metavar="TABLE.csv", help="the table to write")
     parser.add_argument(
-        "--features",
-        choices=FEATURE_SETS,
-        action="append",
-        help=f"may be repeated (default: {DEFAULT_FEATURES})",
+        "--features", choices=FEATURE_SETS, action="append", help=f"may be repeated (default: {DEFAULT_FEATURES})"
     )
 
 
@@ -36,12 +33,7 @@ def run(options: Namespace) -> None:
     names = options.features or [DEFAULT_FEATURES]
     features = {name: extract_features(windows, name, settings, progress=progress) for name in names}
     write_file(options.output, csv_bytes(feature_table(windows, features)))
-    result = {
-        "output": options.output,
-        "windows": len(windows),
-        "features": names,
-        "simulated": dataset.simulated,
-    }
+    result = {"output": options.output, "windows": len(windows), "features": names, "simulated": dataset.simulated}
     titles = ", ".join(FEATURE_SETS[name].title for name in features)
     line = f"Wrote {titles} of {len(windows):,} windows from {dataset.description} to {options.output}."
     report(options, result, [line], dataset.warnings + windows.warnings)

@@ -18,11 +18,7 @@ def add_data_options(parser: ArgumentParser) -> None:
         "--channel", metavar="NAME", help="the channel to use (default: the manifest's, else the first)"
     )
     parser.add_argument(
-        "--window",
-        type=int,
-        default=DEFAULT_WINDOW,
-        metavar="N",
-        help="samples in a window (default: %(default)s)",
+        "--window", type=int, default=DEFAULT_WINDOW, metavar="N", help="samples in a window (default: %(default)s)"
     )
     add_json_option(parser)
     meanings = {

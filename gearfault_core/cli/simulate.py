@@ -28,10 +28,5 @@ def run(options: Namespace) -> None:
     settings = Simulation(**given(options, Simulation))
     dataset = write_simulation(options.folder, settings, progress=progress)
     manifest = str(Path(options.folder, MANIFEST_NAME))
-    result = {
-        "manifest": manifest,
-        "recordings": len(dataset),
-        "simulated": True,
-        "settings": asdict(settings),
-    }
+    result = {"manifest": manifest, "recordings": len(dataset), "simulated": True, "settings": asdict(settings)}
     report(options, result, [f"Wrote {len(dataset):,} simulated recordings, listed in {manifest}."], [])

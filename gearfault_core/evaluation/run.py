@@ -29,13 +29,7 @@ class Task:
 
     def digest(self, fold: Fold) -> str:
         """Identifies all that a fold's result depends on, but for the method."""
-        parts = (
-            self.windows.digest,
-            self.labels.tolist(),
-            fold.name,
-            fold.train.tolist(),
-            fold.test.tolist(),
-        )
+        parts = (self.windows.digest, self.labels.tolist(), fold.name, fold.train.tolist(), fold.test.tolist())
         return hashlib.sha256(repr(parts).encode()).hexdigest()
 
     def conclude(self, method: Method, folds: Iterable[FoldResult]) -> Evaluation:

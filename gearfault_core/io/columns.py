@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from gearfault_core.arrays import Array, Floats
 from gearfault_core.data.recording import Recording
 from gearfault_core.errors import GearfaultError, listing
+from gearfault_core.io.timing import rate_from_times
 
 _TIME_NAME = re.compile(
     r"(elapsed|relative|rel)?[ _]?"
@@ -18,16 +18,6 @@ _TIME_NAME = re.compile(
     re.IGNORECASE,
 )
 _INDEX_NAME = re.compile(r"(sample|row)?[ _]?(s|n|no\.?|nr\.?|#|id|idx|index|number)?|unnamed: 0", re.IGNORECASE)
-_SECONDS_PER = {
-    "ms": 1e-3,
-    "mil": 1e-3,
-    "us": 1e-6,
-    "μs": 1e-6,
-    "mic": 1e-6,
-    "ns": 1e-9,
-    "nan": 1e-9,
-    "s": 1.0,
-}
 _SAMPLES_TO_JUDGE = 64
 
 
@@ -59,7 +49,7 @@ def recording_from_columns(name: str, columns: Sequence[Column], sample_rate_hz:
         titles = listing(column.title for column in ignored)
         warnings.append(f"Not taken as channels, as they look like text, a counter or a clock: {titles}.")
     if time is not None and sample_rate_hz is None:
-        sample_rate_hz, time_warnings = _rate_from(time)
+        sample_rate_hz, time_warnings = rate_from_times(time.title, time.values, _unit_of(time))
         warnings += time_warnings
     channels: dict[str, Floats] = {}
     for column in signals:
@@ -73,6 +63,12 @@ def _is_time(column: Column) -> bool:
         return False
     # A bare T may be a temperature or a tangential axis.
     return len(column.title) > 1 or (column.values.dtype.kind == "f" and _climbs(column.values))
+
+
+def _unit_of(time: Column) -> str:
+    """From its name, as in `time_ms`; else from the row of units; else the name itself, as in `seconds`."""
+    match = _TIME_NAME.fullmatch(time.title)
+    return (match and match["unit"]) or time.unit or time.title
 
 
 def _is_named_index(column: Column) -> bool:
@@ -100,40 +96,3 @@ def _find_counters(columns: Sequence[Column]) -> list[Column]:
         else:
             still = []
     return counters if len(counters) < len(columns) else [c for c in counters if _is_named_index(c)]
-
-
-def _rate_from(time: Column) -> tuple[float | None, list[str]]:
-    """The rate over the whole span less its gaps. Single steps are too coarsely rounded to give it."""
-    ticks, tick_s = _ticks(time)
-    rows = np.flatnonzero(np.isfinite(ticks))
-    spans, samples = np.diff(ticks[rows]), np.diff(rows)
-    if (spans < 0).any():
-        raise GearfaultError(
-            f"The time in '{time.title}' goes back at sample {rows[1:][spans < 0][0] + 1:,}; sort the rows by "
-            "time, or save each recording in a file of its own."
-        )
-    unknown = f"'{time.title}' gives no sample rate, as its unit or form is unknown; set sample_rate_hz if needed."
-    if not (spans > 0).any():
-        return None, [unknown]
-    is_gap = spans / samples > 2.5 * np.median((spans / samples)[spans > 0])
-    warnings = []
-    if is_gap.any():
-        warnings.append(f"The time in '{time.title}' has gaps ({is_gap.sum():,}); windows may span them.")
-    step = spans[~is_gap].sum() / samples[~is_gap].sum()
-    if tick_s is None:
-        # No vibration is sampled at 1 Hz or less, and whole numbers are no seconds, so those are other units.
-        if step >= 1 or not (ticks[rows] % 1).any():
-            return None, [*warnings, unknown]
-        tick_s = 1.0
-        warnings.append(f"'{time.title}' states no unit and is read as seconds; set sample_rate_hz if it is not.")
-    return float(f"{1 / (step * tick_s):.9g}"), warnings
-
-
-def _ticks(time: Column) -> tuple[Floats, float | None]:
-    """The times as numbers, and the seconds in one, if known."""
-    if time.values.dtype.kind != "f":
-        stamps = pd.to_datetime(pd.Series(time.values), format="ISO8601", errors="coerce", utc=True)
-        return (stamps - stamps.min()).dt.total_seconds().to_numpy(), 1.0
-    match = _TIME_NAME.fullmatch(time.title)
-    unit = ((match and match["unit"]) or time.unit or time.title).casefold()
-    return time.values, next((s for start, s in _SECONDS_PER.items() if unit.startswith(start)), None)

@@ -44,10 +44,7 @@ def dataset_from_uploads(uploads: Iterable[tuple[str, bytes]], *, progress: Prog
     read is left out, with its reason among the warnings.
     """
     files: dict[str, bytes] = {}
-    for (
-        name,
-        data,
-    ) in uploads:  # files picked from different folders arrive without them, and may share a name
+    for name, data in uploads:  # files picked from different folders arrive without them, and may share a name
         path = PurePosixPath(_posix(name))
         numbered = (f"{path.with_suffix('')} ({number}){path.suffix}" for number in count(2))
         files[next(x for x in chain([str(path)], numbered) if x not in files)] = data
@@ -91,13 +88,7 @@ def _from_folders(names: Sequence[str], read: Read, progress: Progress, *, skip_
 
 
 def _from_table(
-    table: pd.DataFrame,
-    read: Read,
-    notes: list[str],
-    progress: Progress,
-    *,
-    skip_bad: bool,
-    maybe_prose: str = "",
+    table: pd.DataFrame, read: Read, notes: list[str], progress: Progress, *, skip_bad: bool, maybe_prose: str = ""
 ) -> Dataset:
     def attempt(path: str) -> Recording | str:
         try:

@@ -2,6 +2,7 @@
 
 import io
 import re
+from unicodedata import normalize
 
 import pandas as pd
 
@@ -9,14 +10,17 @@ from gearfault_core.arrays import Array
 from gearfault_core.data.recording import Recording
 from gearfault_core.errors import GearfaultError
 from gearfault_core.io.columns import Column, recording_from_columns
-from gearfault_core.io.layout import MISSING, Layout, find_layout
-from gearfault_core.io.text import WHITESPACE, decode
+from gearfault_core.io.layout import Layout, find_layout, not_a_number
+from gearfault_core.io.text import MISSING, WHITESPACE, decode
 
-_CELLS_ALL_EMPTY = re.compile(r'^[ \t,;|"]+$', re.MULTILINE)
+_CELLS_ALL_EMPTY = re.compile(r'^[ "]*[\t,;|][ \t,;|"]*$', re.MULTILINE)
+_FULL_WIDTH = re.compile("[\uff0b-\uff19]")
 
 
 def read_delimited(name: str, data: bytes) -> Recording:
     text = decode(data).replace("\N{MINUS SIGN}", "-")
+    if not text.isascii():
+        text = _FULL_WIDTH.sub(lambda match: normalize("NFKC", match[0]), text)
     layout = find_layout(text)
     table = _parse(text, layout)
     is_missing = table.isna().to_numpy()
@@ -70,4 +74,4 @@ def _values(column: pd.Series, text: str, layout: Layout) -> Array:
     lines = text.split("\n")
     start = layout.first_line + bad.index[0]
     number = next((n for n in range(start, len(lines)) if bad.iloc[0] in lines[n]), start)
-    raise GearfaultError(f"Line {number + 1:,} has '{bad.iloc[0][:40]}' where a number belongs; correct or remove it.")
+    raise not_a_number(number, bad.iloc[0])

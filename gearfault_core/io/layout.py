@@ -5,15 +5,19 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from gearfault_core.errors import GearfaultError
-from gearfault_core.io.text import SURE_SEPARATORS, WHITESPACE, split_cells
+from gearfault_core.io.text import MISSING, SURE_SEPARATORS, WHITESPACE, split_cells
 
 MAX_COLUMNS = 256
-MISSING = ("", "nan", "NaN", "NAN", "-nan", "NA", "na", "N/A", "n/a", "#N/A", "null", "NULL", "None")
 _HEAD_LINES = 200
 _BODY_LINES = 20
 _NUMBER = re.compile(
     r"[+-]?((\d+([.,]\d*)?|[.,]\d+|\d{1,3}([.,]\d{3})+([.,]\d*)?)(e[+-]?\d+)?|inf(inity)?)", re.IGNORECASE
 )
+# A number with decimals, perhaps in brackets, with spaces between thousands, or with a sign or unit after it.
+_ODD_NUMBER = re.compile(r"[(+-]?\d[\d\s']{0,20}[.,]\d+([eE][+-]?\d+)?\D{0,6}")
+_WORDY_NUMBER = re.compile(r"\D+\d+[.,]\d{3,}")
+_DIGIT = re.compile(r"\d")
+_NO_NUMBERS = "It has no rows of numbers; save one sample a row and one channel a column."
 _UNIT = re.compile(r"[(\[].*[)\]]|[mµμun]?s|sec(ond)?s?|m?g|m?v(olts?)?|(mm?|in)/s(\^?2|²)?|rpm|-", re.IGNORECASE)
 _CAN_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
@@ -47,7 +51,7 @@ def find_layout(text: str) -> Layout:
             f"It has {width:,} columns, and the limit is {MAX_COLUMNS}; save one sample a row and one channel a column."
         )
     columns = [[row[i] for row in body_rows if i < len(row) and row[i] not in MISSING] for i in range(width)]
-    is_numeric = [2 * sum(map(_is_number, cells)) >= len(cells) for cells in columns]
+    is_numeric = [_holds_numbers(cells) for cells in columns]
     first_line = _find_first_line(head, separator, columns, is_numeric)
     first = list(head).index(first_line)
     data = [split_cells(line, separator) for line in lines[first : first + _BODY_LINES]] + body_rows
@@ -67,6 +71,10 @@ def find_layout(text: str) -> Layout:
 
 def _is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
+
+
+def _is_value(cell: str) -> bool:
+    return bool(cell and (cell in MISSING or _is_number(cell) or _DIGIT.search(cell)))
 
 
 def _padded(cells: list[str], width: int) -> tuple[str, ...]:
@@ -98,28 +106,53 @@ def _find_separator(lines: list[str], body: list[str]) -> str:
     return max((",", WHITESPACE), key=share_of_numbers)
 
 
+def _holds_numbers(cells: list[str]) -> bool:
+    """Also if they are spelled in a way that cannot be read, which must be refused and not passed over as text."""
+    odd = {cell for cell in cells if _ODD_NUMBER.fullmatch(cell) and not _is_number(cell)}
+    return 2 * (sum(map(_is_number, cells)) + (len(odd) if len(odd) > 1 else 0)) >= len(cells)
+
+
 def _find_first_line(head: dict[int, str], separator: str, columns: list[list[str]], is_numeric: list[bool]) -> int:
-    has_digits = [
-        not numeric and all(re.search(r"\d", cell) for cell in cells)
-        for cells, numeric in zip(columns, is_numeric, strict=True)
-    ]
+    has_digits = [bool(cells) and all(map(_DIGIT.search, cells)) for cells in columns]
     needed = max((i + 1 for i, cells in enumerate(columns) if cells), default=0)
 
-    def is_data(row: list[str]) -> bool:
-        for cell, numeric, digits in zip(row, is_numeric, has_digits, strict=False):
-            if cell not in MISSING and not (_is_number(cell) if numeric else not digits or re.search(r"\d", cell)):
-                return False
-        return len(row) >= needed and any(cell and (_is_number(cell) or cell in MISSING) for cell in row)
+    def misfits(row: list[str]) -> list[str]:
+        return [
+            cell
+            for cell, numeric, digits in zip(row, is_numeric, has_digits, strict=False)
+            if cell not in MISSING and not (_is_number(cell) if numeric else not digits or _DIGIT.search(cell))
+        ]
 
+    def is_data(row: list[str]) -> bool:
+        return len(row) >= needed and not misfits(row) and any(map(_is_value, row))
+
+    if not any(numeric and cells for numeric, cells in zip(is_numeric, columns, strict=True)):
+        raise GearfaultError(_NO_NUMBERS)
     rows = ((number, split_cells(line, separator)) for number, line in head.items())
     found = list(islice(((number, row) for number, row in rows if is_data(row)), 2))
-    if not found or not any(map(_is_number, chain(*columns))):
-        raise GearfaultError("It has no rows of numbers; save one sample a row and one channel a column.")
+    # What stands just above the data is no header if it holds measurements too: it is data with a bad cell.
+    above = [number for number in head if not found or number < found[0][0]]
+    bad_line = None
+    for number in reversed(above):
+        row = split_cells(head[number], separator)[:needed]
+        is_measured = any(map(_ODD_NUMBER.fullmatch, row)) or (
+            number > above[0] and any(map(_WORDY_NUMBER.fullmatch, row))
+        )
+        if len(row) < needed or not misfits(row) or not is_measured:
+            break
+        bad_line = not_a_number(number, misfits(row)[0])
+    if bad_line:
+        raise bad_line
+    if not found:
+        raise GearfaultError(_NO_NUMBERS)
     # pandas heads unnamed columns 0, 1, 2 ...
-    number, first = found[0][0], [cell for cell in found[0][1] if cell]
-    is_numbering = len(first) > 1 and first == [str(i) for i in range(len(first))] and number == min(head)
-    has_fractions = any("." in cell or "," in cell for cell in chain(*columns))
-    return found[-1][0] if is_numbering and has_fractions else number
+    first = [cell for cell in found[0][1] if cell]
+    is_numbering = len(first) > 1 and first == [str(i) for i in range(len(first))] and not above
+    return found[-1 if is_numbering and any(map(_ODD_NUMBER.fullmatch, chain(*columns))) else 0][0]
+
+
+def not_a_number(line: int, cell: str) -> GearfaultError:
+    return GearfaultError(f"Line {line + 1:,} has '{cell[:40]}' where a plain number belongs; correct or remove it.")
 
 
 def _find_header(above: list[list[str]], data: list[list[str]]) -> tuple[list[str], list[str]]:

@@ -10,7 +10,7 @@ import pandas as pd
 from gearfault_core.data.dataset import NUMBER_COLUMNS, column_key
 from gearfault_core.errors import GearfaultError
 from gearfault_core.io.export import unprotect
-from gearfault_core.io.text import SURE_SEPARATORS, decode, split_cells
+from gearfault_core.io.text import MISSING, SURE_SEPARATORS, decode, split_cells
 
 MANIFEST_NAME = "manifest.csv"
 _HEAD_BYTES = 16_384
@@ -75,6 +75,8 @@ def _number(name: str, cell: str, separator: str, line: int) -> str:
     """A rate or speed as Python spells it; any other cell unchanged."""
     if column_key(name) not in map(column_key, NUMBER_COLUMNS):
         return cell
+    if cell in MISSING:
+        return ""
     cell = re.sub(r"(?<=\d)[\s'](?=\d{3})", "", cell)
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}" if separator == ";" else r"[1-9]\d{0,2},\d{3}", cell):
         raise GearfaultError(

@@ -9,6 +9,10 @@ from gearfault_core.errors import GearfaultError
 # Commas and spaces also occur inside numbers and names, so the others are better evidence.
 SURE_SEPARATORS = ("\t", ";", "|")
 WHITESPACE = " "
+MISSING = (
+    *("", "nan", "NaN", "NAN", "-nan", "NA", "na", "N/A", "n/a", "null", "NULL", "None"),
+    *("#N/A", "#DIV/0!", "#NUM!", "#VALUE!", "#REF!"),
+)
 
 
 def decode(data: bytes) -> str:

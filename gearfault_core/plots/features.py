@@ -25,12 +25,7 @@ def entropy_figure(entropies: Mapping[str, Floats], labels: Array, colours: Colo
             shared = {"name": plain(name), "legendgroup": name, "xaxis": f"x{panel}", "yaxis": f"y{panel}"}
             band = {"x": np.r_[scales, scales[::-1]], "y": np.r_[mean + spread, (mean - spread)[::-1]]}
             band |= {"mode": "none", "fill": "toself", "fillcolor": translucent(colours[name], 0.18)}
-            curve = {
-                "x": scales,
-                "y": mean,
-                "mode": "lines+markers",
-                "marker": {"size": 4, "color": colours[name]},
-            }
+            curve = {"x": scales, "y": mean, "mode": "lines+markers", "marker": {"size": 4, "color": colours[name]}}
             traces += [
                 {**shared, **band, "hoverinfo": "skip", "showlegend": False},
                 {**shared, **curve, "showlegend": panel == 1},
@@ -41,11 +36,11 @@ def entropy_figure(entropies: Mapping[str, Floats], labels: Array, colours: Colo
 
 
 def scatter_figure(points: Floats, labels: Array, names: Array, colours: Colours, dimensions: int) -> go.Figure:
-    """The first two or three coordinates, with `names` on hover. A lone coordinate is spread by window."""
+    """The first two or three coordinates, with `names` on hover. A lone coordinate is spread at random."""
     rows = subsample(labels, MOST_POINTS)
     axes = [(f"Coordinate {i + 1}", column) for i, column in enumerate(points.T[:dimensions])]
     if len(axes) == 1:
-        axes.append(("Window", np.arange(len(points))))
+        axes.append(("Random spread (no second coordinate)", np.random.default_rng(0).random(len(points))))
     figure = go.Figure()
     is_solid = len(axes) == 3
     for name in sorted(set(labels)):

@@ -38,8 +38,5 @@ def extremes(signal: Floats, most: int) -> Indices:
     stretch = -(-2 * len(signal) // most)
     padded = np.pad(signal, (0, -len(signal) % stretch), mode="edge").reshape(-1, stretch)
     is_finite = np.isfinite(padded)
-    picks = [
-        np.where(is_finite, padded, np.inf).argmin(axis=1),
-        np.where(is_finite, padded, -np.inf).argmax(axis=1),
-    ]
+    picks = [np.where(is_finite, padded, np.inf).argmin(axis=1), np.where(is_finite, padded, -np.inf).argmax(axis=1)]
     return np.unique(np.array(picks) + np.arange(0, padded.size, stretch))

@@ -17,7 +17,8 @@ from gearfault_core.errors import GearfaultError, check_integer, check_number
 from gearfault_core.reduction.mapping import KernelMap
 from gearfault_core.sampling import subsample
 
-_MAX_EXPONENT = 20.0
+# Long before it overflows, the exponential puts one class so far off that the others collapse into a point.
+_MAX_EXPONENT = 10.0
 
 
 class SupervisedIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):

@@ -81,12 +81,7 @@ def simulate_dataset(settings: Simulation = Simulation(), *, progress: Progress 
         )
         noise = rng.normal(0, clean.std() * 10 ** (-settings.snr_db / 20), len(clean))
         name = f"{label}/{SIMULATED}-{label}-m{machine + 1}-r{run + 1}.csv"
-        row = {
-            "label": label,
-            "shaft_rpm": shaft_rpm,
-            "machine": f"{SIMULATED}-{machine + 1}",
-            "source": SIMULATED,
-        }
+        row = {"label": label, "shaft_rpm": shaft_rpm, "machine": f"{SIMULATED}-{machine + 1}", "source": SIMULATED}
         return Recording(name, {"acceleration": clean + noise}, settings.sample_rate_hz), row
 
     jobs = list(product(range(len(STATES)), range(settings.machines), range(settings.runs)))

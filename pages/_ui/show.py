@@ -77,12 +77,7 @@ def table(rows: pd.DataFrame) -> None:
 def download(label: str, make_table: Callable[[], pd.DataFrame], file_name: str) -> None:
     """The table is made only when someone asks for it."""
     st.download_button(
-        label,
-        lambda: csv_bytes(make_table()),
-        file_name,
-        "text/csv",
-        on_click="ignore",
-        icon=":material/download:",
+        label, lambda: csv_bytes(make_table()), file_name, "text/csv", on_click="ignore", icon=":material/download:"
     )
 
 

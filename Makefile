@@ -1,0 +1,35 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+
+.PHONY: run test lint bench
+
+run: $(VENV)/.installed
+	$(BIN)/gearfault dashboard $(ARGS)
+
+test: $(VENV)/.installed-test
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/.installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# The benchmarks on real recordings need GEARFAULT_SHARED; see docs/figures.md.
+bench: $(VENV)/.installed-bench .venv-mealpy/.installed
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(VENV)/.installed: pyproject.toml requirements.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.installed-%: $(VENV)/.installed
+	$(BIN)/pip install --quiet --editable ".[$*]"
+	touch $@
+
+# mealpy pins an old NumPy, so it lives apart.
+.venv-mealpy/.installed:
+	$(PYTHON) -m venv .venv-mealpy
+	.venv-mealpy/bin/pip install --quiet mealpy scikit-learn
+	touch $@

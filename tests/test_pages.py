@@ -1,0 +1,118 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from gearfault_core import evaluate, load_dataset
+from gearfault_core.plots.waveforms import extremes
+from pages._ui import state
+from pages._ui.show import safe
+from tests.samples import csv, tone, tone_files
+
+APP = Path(__file__).parents[1] / "app.py"
+ANALYSES = ["features", "reduction", "classification"]
+
+
+def start(files=()):
+    return upload(AppTest.from_file(APP, default_timeout=120).run(), files)
+
+
+def upload(app, files):
+    for name, data in dict(files).items():
+        app.file_uploader[0].upload(f"rig/{name}", data)
+    return app.run()
+
+
+def visit(app, page, window=500):
+    app.session_state.window = window
+    app.switch_page(f"pages/{page}.py").run()
+    assert not app.exception
+    return app
+
+
+def traces(app):
+    return [json.loads(chart.proto.spec)["data"] for chart in app.get("plotly_chart")]
+
+
+@pytest.mark.parametrize("page", ANALYSES)
+def test_a_page_without_data_points_to_the_data_page(page):
+    assert "no recordings yet" in visit(start(), page).info[0].value
+
+
+def test_an_uploaded_folder_fills_every_page(folder):
+    app = start(tone_files())
+    assert app.session_state.workspace.dataset.table["label"].tolist() == ["healthy"] * 3 + ["worn"] * 3
+    assert [len(chart) for chart in traces(app)] == [2]
+    (entropy,) = traces(visit(app, "features"))
+    assert [trace["name"] for trace in entropy if trace["mode"] != "none"] == ["healthy", "worn"] * 3
+    assert [[x["type"] for x in chart] for chart in traces(visit(app, "reduction"))] == [["scatter"] * 2] * 4
+    assert {len(trace["text"]) for chart in traces(app) for trace in chart} == {12}  # held-out windows only
+    app.segmented_control(key="view").set_value("3-D").run()
+    assert [chart[0]["type"] for chart in traces(app)] == ["scatter3d", "scatter", "scatter3d", "scatter3d"]
+    expected = evaluate(load_dataset(folder), window=500)
+    confusion, convergence = traces(visit(app, "classification"))
+    assert confusion[0]["text"] == expected.confusion.to_numpy().astype(str).tolist()
+    assert (app.metric[0].value, len(convergence)) == (f"{expected.accuracy:.1%}", 3)
+    assert any(expected.split in text.value for text in app.markdown)
+
+
+def test_other_samples_under_the_same_names_give_other_results():
+    assert visit(start(tone_files()), "classification").metric[0].value == "100.0%"
+    noise = {name: csv(x=tone(None, seed)) for seed, name in enumerate(tone_files())}
+    assert float(visit(start(noise), "classification").metric[0].value.rstrip("%")) < 75
+
+
+def test_simulated_data_is_called_so_on_every_page():
+    app = start()
+    app.number_input(key="simulation-duration_s").set_value(0.2)
+    app.button[0].click().run()
+    app.session_state.classifier = "svm"
+    for page in ["data", *ANALYSES]:
+        assert visit(app, page).sidebar.markdown[0].value == "**48 simulated recordings**"
+        assert traces(app)
+
+
+@pytest.mark.parametrize("page", ANALYSES)
+@pytest.mark.parametrize(
+    ("extra", "window", "message"),
+    [({}, 40, "too short for 25 scales"), ({"worn/flat.csv": csv(x=np.ones(6000))}, 500, "flat.csv")],
+)
+def test_bad_input_gets_a_message_and_no_result(page, extra, window, message):
+    app = visit(start(tone_files() | extra), page, window)
+    assert message in app.error[0].value
+    assert not traces(app)
+    assert not app.get("progress")
+
+
+def test_typed_labels_survive_another_upload_and_unticked_rows_are_left_out():
+    app = start(tone_files())
+    workspace = app.session_state.workspace
+    table = workspace.table.copy()
+    table.loc[0, "label"], table.loc[1, state.USE] = "typed", False
+    app.session_state.workspace = state.Workspace(workspace.loaded, table)
+    upload(app, tone_files() | {"a-new/one.csv": csv(x=tone(None, 9))})
+    assert app.session_state.workspace.dataset.table["label"].tolist() == ["a-new", "typed", "healthy", *["worn"] * 3]
+
+
+def test_labels_stay_text_in_charts():
+    app = visit(start(tone_files(("<b>x", "007"))), "features")
+    assert {trace["name"] for trace in traces(app)[0]} == {"&lt;b&gt;x", "007"}
+
+
+@pytest.mark.parametrize("text", ["![](x)", "__run__", "*1*.csv", ":smile:", "www.example.com", "$x$", "<b>"])
+def test_markup_becomes_a_code_span(text):
+    assert safe(f"See {text} in 3,000 files.") == f"See ` {text} ` in 3,000 files."
+
+
+def test_a_backtick_cannot_close_its_span():
+    assert safe("a`b") == "`` a`b ``"
+
+
+def test_a_single_spike_survives_thinning():
+    x = tone(None, 0, 500_003)
+    x[[123_457, -1]], x[9] = (50, -50), np.nan
+    shown = extremes(x, 3000)
+    assert {123_457, 500_002} <= set(shown)
+    assert len(shown) <= 3000

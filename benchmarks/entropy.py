@@ -1,0 +1,67 @@
+"""RCMFDE against EntropyHub, MPE against antropy, and the memory that a batch needs."""
+
+import io
+import tracemalloc
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from functools import partial
+
+import antropy
+import EntropyHub
+import numpy as np
+
+from benchmarks.measure import Figure, seconds
+from gearfault_core import mpe, rcmfde
+from gearfault_core.arrays import Floats
+from gearfault_core.work import cores
+
+SCALES = 25
+
+
+def entropyhub(windows: Floats, m: int) -> None:
+    dispersion = EntropyHub.MSobject("DispEn", m=m, c=6, tau=1, Typex="ncdf", Fluct=True)
+    with redirect_stdout(io.StringIO()):
+        for window in windows:
+            EntropyHub.cMSEn(window, dispersion, Scales=SCALES)
+
+
+def antropy_mpe(windows: Floats) -> list[list[float]]:
+    return [
+        [antropy.perm_entropy(x[: len(x) // s * s].reshape(-1, s).mean(axis=1), order=3) for s in range(1, SCALES + 1)]
+        for x in windows
+    ]
+
+
+def peak_mb(windows: Floats, m: int) -> float:
+    tracemalloc.start()
+    rcmfde(windows, m=m)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def figures() -> Iterator[Figure]:
+    rng = np.random.default_rng(0)
+    for count, samples, m, target in (
+        (1600, 3000, 2, 500),
+        (1, 3000, 2, None),
+        (400, 12_000, 2, None),
+        (800, 2048, 3, None),
+    ):
+        windows = rng.normal(size=(count, samples))
+        few = windows[:2]
+        ours, peer = seconds(partial(rcmfde, windows, m=m), partial(entropyhub, few, m), repeats=7)
+        name = f"RCMFDE, {count:,} x {samples:,}, m = {m}"
+        yield Figure(name, ours, "s")
+        yield Figure(f"{name}: against EntropyHub", peer / len(few) * count / ours, "x", at_least=target)
+
+    windows = rng.normal(size=(1600, 3000))
+    np.testing.assert_allclose(mpe(windows[:5]), np.log(2) * np.array(antropy_mpe(windows[:5])), atol=1e-9)
+    ours, peer = seconds(partial(mpe, windows), partial(antropy_mpe, windows[:200]), repeats=7)
+    yield Figure("MPE, 1,600 x 3,000", ours, "s")
+    yield Figure("MPE, 1,600 x 3,000: against antropy", peer * 8 / ours, "x", at_least=4)
+
+    overlapping = np.lib.stride_tricks.sliding_window_view(rng.normal(size=20_000), 3000)
+    for count, m in ((1600, 2), (16_000, 2), (1600, 5), (1600, 12)):
+        peak = peak_mb(overlapping[:count], m)
+        yield Figure(f"Peak memory of RCMFDE, {count:,} x 3,000, m = {m}", peak, "MB", at_most=80 * cores())

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy.stats import norm
 
 from gearfault_core import GearfaultError, mfde, mpe, rcmfde
-from gearfault_core.features import entropy
+from gearfault_core.features import entropy, patterns
 
 ALL = [rcmfde, mfde, mpe]
 
@@ -26,19 +26,19 @@ def embedded(series, m, delay):
 
 def mean_probability_entropy(series_of_patterns):
     probability = Counter()
-    for patterns in series_of_patterns:
-        for pattern, count in Counter(patterns).items():
-            probability[pattern] += count / len(patterns) / len(series_of_patterns)
+    for series in series_of_patterns:
+        for pattern, count in Counter(series).items():
+            probability[pattern] += count / len(series) / len(series_of_patterns)
     return -sum(p * log(p) for p in probability.values())
 
 
 def naive_dispersion(x, m, c, delay, scales, composite):
-    def patterns(scale, shift):
+    def fluctuations(scale, shift):
         u = norm.cdf(coarse(x, scale, shift), x.mean(), x.std(ddof=1))
         return [tuple(np.diff(v)) for v in embedded(np.minimum(np.floor(c * u), c - 1), m, delay)]
 
     return [
-        mean_probability_entropy([patterns(scale, shift) for shift in range(scale if composite else 1)])
+        mean_probability_entropy([fluctuations(scale, shift) for shift in range(scale if composite else 1)])
         for scale in range(1, scales + 1)
     ]
 
@@ -77,6 +77,16 @@ def test_mpe_equals_the_naive_version_also_with_ties(case, quantise):
     np.testing.assert_allclose(mpe(x, m=m, delay=delay, scales=scales), naive, rtol=0, atol=1e-9)
 
 
+@given(st.integers(2, 24), st.integers(1, 40), st.integers(0, 300), st.integers(0, 99))
+def test_the_ways_of_counting_agree(kinds, shifts, extra, seed):
+    codes = np.random.default_rng(seed).integers(kinds, size=(500, 40 + extra), dtype=np.uint8)
+    naive = [mean_probability_entropy([row[k::shifts].tolist() for k in range(shifts)]) for row in codes[:3]]
+    by_bits = patterns.pattern_entropy(codes, kinds, shifts)[:3]
+    by_bins = patterns.pattern_entropy(codes[:3], kinds, shifts)
+    by_sorting = patterns.pattern_entropy(codes[:3], 10**6, shifts)
+    np.testing.assert_allclose([by_bits, by_bins, by_sorting], [naive] * 3, rtol=0, atol=1e-12)
+
+
 @pytest.mark.parametrize("offset", [0, 1000])
 def test_means_exactly_on_a_class_edge_go_up(offset):
     x = np.random.default_rng(0).permutation(np.repeat([-3.0, -1, 0, 1, 3], 120)) + offset
@@ -109,12 +119,14 @@ def test_docstring_example():
 
 
 @pytest.mark.parametrize("function", ALL)
-def test_blocks_and_batch_shape_do_not_change_a_window(function, monkeypatch):
+@pytest.mark.parametrize("piece_bytes", [1, 9000, 25_000])
+def test_blocks_and_batch_shape_do_not_change_a_window(function, piece_bytes, monkeypatch):
     x = np.random.default_rng(1).normal(size=(3, 7, 400))
     before = x.copy()
     alone = [[function(row, scales=6) for row in rows] for rows in x]
     monkeypatch.setattr(entropy, "BLOCK_SAMPLES", 2000)
-    monkeypatch.setattr(entropy, "_PIECE_SAMPLES", 700)
+    monkeypatch.setattr(entropy, "_PIECE_BYTES", piece_bytes)
+    monkeypatch.setattr(patterns, "_MANY_CODES", 0)
     np.testing.assert_allclose(function(x, scales=6), alone, rtol=0, atol=1e-12)
     np.testing.assert_array_equal(x, before)
     assert function(x[:0], scales=6).shape == (0, 7, 6)

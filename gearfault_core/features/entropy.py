@@ -1,11 +1,12 @@
 """Multiscale entropies of batches of windows: RCMFDE, MFDE and MPE."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from math import ceil, factorial, prod
 from statistics import NormalDist
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from gearfault_core.arrays import Array, Floats
@@ -14,8 +15,9 @@ from gearfault_core.features.patterns import code_type, pattern_entropy
 from gearfault_core.work import cores, thread_map
 
 # Large enough that threads seldom wait for the GIL between NumPy calls, small enough for the shared cache.
-BLOCK_SAMPLES = 600_000
-_PIECE_SAMPLES = 70_000
+BLOCK_SAMPLES = 500_000
+_PIECE_BYTES = 1_200_000
+_MOST_SCALES_TOGETHER = 32
 MAX_CLASSES = 100
 MAX_M = 20
 MAX_SCALES = 1000
@@ -80,10 +82,9 @@ def _dispersion_block(block: Floats, *, m: int, c: int, delay: int, scales: int,
     base = 2 * c - 1
     patterns = base ** (m - 1)
     entropy = np.empty((rows, scales))
-    for scale in range(1, scales + 1):
-        # The sums of all runs of `scale` samples hold every shift's coarse series, interleaved.
+    classify = _classes_of_all_shifts if composite else _classes_of_first_shift
+    for scale, classes in enumerate(classify(running, edges, scales), 1):
         shifts = scale if composite else 1
-        classes = _classify_sums(running if composite else running[:, ::scale], shifts, edges * scale)
         lag = delay * shifts
         steps = classes[:, lag:] + np.uint8(c - 1)
         steps -= classes[:, :-lag]
@@ -106,20 +107,36 @@ def _standardise(block: Floats) -> Floats:
     return block
 
 
-def _classify_sums(running: Floats, span: int, edges: Floats) -> Array:
-    """How many `edges` each ``running[:, i + span] - running[:, i]`` reaches."""
-    classes = np.empty((len(running), running.shape[1] - span), dtype=np.uint8)
-    # A few rows at a time, the wide sums never leave the core's own cache; only the classes do.
-    rows = min(len(running), ceil(_PIECE_SAMPLES / running.shape[1]))
-    sums = np.empty((rows, 1, classes.shape[1]))
-    reached = np.empty((rows, len(edges), classes.shape[1]), dtype=bool)
-    for first in range(0, len(running), rows):
-        piece = running[first : first + rows, None]
-        size = len(piece)
-        np.subtract(piece[..., span:], piece[..., :-span], out=sums[:size])
-        np.greater_equal(sums[:size], edges[:, None], out=reached[:size])
-        np.add.reduce(reached[:size].view(np.uint8), axis=1, out=classes[first : first + size])
-    return classes
+def _classes_of_first_shift(running: Floats, edges: Floats, scales: int) -> Iterator[Array]:
+    """For each scale, how many edges the mean of each run reaches."""
+    for scale in range(1, scales + 1):
+        reached = np.diff(running[:, None, ::scale]) >= scale * edges[:, None]
+        yield reached.view(np.uint8).sum(axis=1, dtype=np.uint8)
+
+
+def _classes_of_all_shifts(running: Floats, edges: Floats, scales: int) -> Iterator[Array]:
+    """Likewise for the runs from every sample, which are all the shifts' coarse series interleaved.
+
+    A run's mean reaches an edge if the running sum of (sample - edge) does not fall over it. So one such
+    sum for each edge serves every scale by comparison alone, while it lies in the core's nearest cache.
+    """
+    rows, samples = len(running), running.shape[1] - 1
+    together = int(np.clip(_PIECE_BYTES // (len(edges) * samples), 1, min(scales, _MOST_SCALES_TOGETHER)))
+    piece = int(np.clip(_PIECE_BYTES // (len(edges) * samples * together), 1, rows))
+    tilts = edges[:, None] * np.arange(samples + 1)
+    tilted = np.zeros((piece, len(edges), samples + scales + together))
+    lagged = sliding_window_view(tilted, samples, axis=2)
+    reached = np.empty((piece, len(edges), together, samples), dtype=bool)
+    classes = np.empty((rows, together, samples), dtype=np.uint8)
+    for first in range(1, scales + 1, together):
+        for row in range(0, rows, piece):
+            size = min(piece, rows - row)
+            if first == 1 or rows > piece:
+                np.subtract(running[row : row + size, None], tilts, out=tilted[:size, :, : samples + 1])
+            np.greater_equal(lagged[:size, :, first : first + together], lagged[:size, :, :1], out=reached[:size])
+            np.add.reduce(reached[:size].view(np.uint8), axis=1, out=classes[row : row + size])
+        for scale in range(first, min(first + together, scales + 1)):
+            yield classes[:, scale - first, : samples + 1 - scale]
 
 
 def _permutation_block(block: Floats, *, m: int, delay: int, scales: int) -> Floats:

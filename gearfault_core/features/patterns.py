@@ -4,7 +4,9 @@ import numpy as np
 
 from gearfault_core.arrays import Array, Floats
 
+# Counting by bits takes more calls than one `bincount`, and a pass for each pattern.
 _FEW_PATTERNS = 24
+_MANY_CODES = 20_000
 
 
 def code_type(patterns: int) -> np.dtype[np.unsignedinteger]:
@@ -30,7 +32,7 @@ def pattern_entropy(codes: Array, patterns: int, shifts: int = 1) -> Floats:
     if patterns > length:
         in_all, in_long, row_starts = _count_by_sorting(codes, is_long)
         return np.add.reduceat(surprise(in_all, in_long), row_starts)
-    count = _count_by_bits if patterns <= _FEW_PATTERNS else _count_by_bins
+    count = _count_by_bits if patterns <= _FEW_PATTERNS and codes.size >= _MANY_CODES else _count_by_bins
     return surprise(*count(codes, is_long, patterns)).sum(axis=1)
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from functools import cache
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -26,6 +27,18 @@ def cores() -> int:
     from joblib import cpu_count
 
     return cpu_count()
+
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """NumPy and SciPy each bring a BLAS. On mid-sized matrices, one's idle threads spin and starve the other's."""
+    return _thread_pools().limit(limits=1, user_api="blas")
 
 
 def thread_map(

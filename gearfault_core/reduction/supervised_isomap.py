@@ -16,6 +16,7 @@ from gearfault_core.arrays import Array, Floats, Indices
 from gearfault_core.errors import GearfaultError, check_integer, check_number
 from gearfault_core.reduction.mapping import KernelMap
 from gearfault_core.sampling import subsample
+from gearfault_core.work import one_blas_thread
 
 # Long before it overflows, the exponential puts one class so far off that the others collapse into a point.
 _MAX_EXPONENT = 10.0
@@ -79,8 +80,9 @@ class SupervisedIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         distances = supervised_distances(squared, classes, self.weight)
         graph, self.n_graph_components_ = bridged_graph(distances, self.n_neighbors)
         landmarks = subsample(classes, self.landmarks)
-        self.embedding_ = landmark_scaling(dijkstra(graph, indices=landmarks), landmarks, self.n_components)
-        self.map_ = KernelMap.fit(points, squared, self.embedding_, landmarks)
+        with one_blas_thread():
+            self.embedding_ = landmark_scaling(dijkstra(graph, indices=landmarks), landmarks, self.n_components)
+            self.map_ = KernelMap.fit(points, squared, self.embedding_, landmarks)
         self._n_features_out = self.n_components
         return self
 

@@ -44,8 +44,8 @@ def journey(name: str, folder: Path, scratch: Path) -> Iterator[Figure]:
 def figures() -> Iterator[Figure]:
     yield command("any", "--help")
     with TemporaryDirectory() as scratch:
-        simulated = Path(scratch, "simulated")
-        yield command("simulated", "simulate", simulated)
-        yield from journey("simulated", simulated, Path(scratch))
+        for name, options in {"simulated": (), "large simulated": ("--machines", 5, "--duration-s", 10)}.items():
+            yield command(name, "simulate", Path(scratch, name), *options)
+            yield from journey(name, Path(scratch, name), Path(scratch))
         for name in ("gear-broken-tooth", "bearing-cwru"):
             yield from journey(name, real_data(name), Path(scratch))

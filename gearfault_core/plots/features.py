@@ -54,5 +54,7 @@ def scatter_figure(points: Floats, labels: Array, names: Array, colours: Colours
             marker={"color": colours[name], "size": 3 if is_solid else 6, "opacity": 0.8},
         )
     titles = {f"{letter}axis": {"title": title} for letter, (title, _) in zip("xyz", axes, strict=False)}
-    figure.update_layout({"scene": {**titles, "aspectmode": "cube"}} if is_solid else titles)
+    # From the default distance, a narrow panel cuts the axes off.
+    camera = {"eye": {"x": 1.7, "y": 1.7, "z": 1.0}, "center": {"z": -0.15}}
+    figure.update_layout({"scene": {**titles, "aspectmode": "cube", "camera": camera}} if is_solid else titles)
     return finish(figure, 460)

@@ -3,6 +3,7 @@ from dataclasses import replace
 import streamlit as st
 
 from gearfault_core.diagnosis.methods import CLASSIFIERS, Method
+from gearfault_core.errors import listing
 from gearfault_core.features.sets import FEATURE_SETS
 from gearfault_core.plots.scores import confusion_figure, convergence_figure
 from gearfault_core.reduction.reducers import REDUCERS
@@ -34,7 +35,7 @@ with show.refusals():
         st.metric("Macro F1", f"{result.macro_f1:.3f}", border=True, help="The mean of the classes' F1 scores.")
         st.metric("Chance", f"{result.chance:.1%}", border=True, help="Always answering with the commonest class.")
     tested = f"{result.test_windows:,} test windows from {chosen.dataset.description}"
-    st.markdown(f"**Split:** {show.safe(result.split)}. {tested}.")
+    st.markdown("**Split:** " + show.safe(f"{result.split}. {tested}, channel {listing(result.channels, 2)}."))
     show.warnings(result.warnings)
 
     matrix_column, table_column = st.columns([5, 4], gap="medium")

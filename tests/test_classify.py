@@ -100,3 +100,8 @@ def test_a_class_of_one_row_is_still_learned():
 def test_labels_that_cannot_be_learned(y, message):
     with pytest.raises(GearfaultError, match=message):
         MPASVC().fit(np.eye(3), y)
+
+
+def test_the_optimiser_avoids_where_the_objective_is_undefined():
+    found = marine_predators(lambda x, _: np.where(x[:, 0] < 0, np.nan, (x[:, 0] - 1) ** 2), [-5], [5], rng=0)
+    assert found.position[0] == pytest.approx(1, abs=0.01)

@@ -67,6 +67,8 @@ def test_the_manifests_rate_wins_with_a_warning(folder):
         ("path\nworn/absent.csv", r"absent\.csv: No such file"),
         ("path,channel\nworn/run0.csv,z", "no channel 'z'; choose from 'x'"),
         ("path,sample_rate_hz\nworn/run0.csv,-5", "sample_rate_hz is '-5'"),
+        ("path\nworn/run0.csv\nworn/run0.csv", "Line 3 repeats 'worn/run0.csv'"),
+        ("path,start_sample\nworn/run0.csv,0", "table of features"),
         ("path;sample_rate_hz\nworn/run0.csv;12.000", "decimals or thousands"),
     ],
 )
@@ -182,3 +184,26 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     with pytest.raises(GearfaultError, match="No space"):
         write_file(tmp_path / "t.csv", b"new")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("t.csv", "old")]
+
+
+def test_a_sorted_or_filtered_table_keeps_each_row_with_its_recording():
+    data = dataset([np.arange(3.0) + i for i in range(3)], label=list("cab"))
+    ordered = data.table.sort_values("label")
+    assert [x[0] for x in data.with_table(ordered).signals] == [1, 2, 0]
+    assert [x[0] for x in data.select(ordered["label"] == "a").signals] == [1]
+    with pytest.raises(GearfaultError, match="keep its index"):
+        data.with_table(ordered.reset_index(drop=True))
+    with pytest.raises(GearfaultError, match="True or False"):
+        data.select([0, 2, 1])
+
+
+@pytest.mark.parametrize(
+    ("names", "chosen"),
+    [
+        (["Speed (rpm)", "oil_temp", "x"], "x"),
+        (["high speed shaft accel", "x"], "high speed shaft accel"),
+        (["rpm"], "rpm"),
+    ],
+)
+def test_the_default_channel_is_not_an_operating_condition(names, chosen):
+    assert Dataset([Recording("r", dict.fromkeys(names, (1.0, 2.0)))]).table["channel"][0] == chosen

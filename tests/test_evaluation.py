@@ -1,6 +1,7 @@
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,9 +9,11 @@ from scipy.signal import lfilter
 from sklearn.metrics import accuracy_score, confusion_matrix, f1_score, precision_recall_fscore_support
 
 from gearfault_core import (
+    Dataset,
     Evaluation,
     GearfaultError,
     Method,
+    Recording,
     Simulation,
     SplitSettings,
     evaluate,
@@ -73,9 +76,7 @@ def test_splits_by_a_column():
     data = noise_dataset("ababab", load=list("001122"))
     assert sides(task(data, "hold-out", "LOAD"), "load")[1] == ({"0", "2"}, {"1"})
     assert sides(task(data, "train-on", "load"), "load")[1] == ({"1"}, {"0", "2"})
-    assert sides(task(data.select([1, 1, 0, 0, 0, 0]), test=data.select([0, 0, 0, 0, 1, 1])), "load") == [
-        ({"0"}, {"2"})
-    ]
+    assert sides(task(data.select(np.arange(6) < 2), test=data.select(np.arange(6) > 3)), "load") == [({"0"}, {"2"})]
 
 
 @pytest.mark.parametrize(("kind", "column"), [("recording", None), ("hold-out", "load")])
@@ -132,7 +133,7 @@ def test_a_subsample_keeps_a_rare_class():
 def test_scores_equal_scikit_learns(pairs):
     truth, predicted = np.array([*pairs, ("a", "b")], dtype=object).T
     folds = (FoldResult("1", 0, truth[:3], predicted[:3]), FoldResult("2", 0, truth[3:], predicted[3:]))
-    result = Evaluation("", "", folds, False, ())
+    result = Evaluation("", "", folds, (), False, ())
     assert result.accuracy == pytest.approx(accuracy_score(truth, predicted))
     assert result.macro_f1 == pytest.approx(f1_score(truth, predicted, average="macro"))
     np.testing.assert_array_equal(result.confusion, confusion_matrix(truth, predicted))
@@ -175,3 +176,42 @@ def test_shuffled_labels_score_at_chance():
     data = simulate_dataset(Simulation(duration_s=1.5, runs=3))
     shuffled = data.table.groupby("machine")["label"].transform(np.random.default_rng(0).permutation)
     assert evaluate(data.with_table(data.table.assign(label=shuffled)), QUICK).accuracy == pytest.approx(1 / 8, abs=0.1)
+
+
+@pytest.mark.parametrize("rate_hz", [12_800, 48_000])
+def test_a_class_cannot_be_told_by_the_rate_it_was_recorded_at(rate_hz):
+    rates_hz = [12_000, rate_hz] * 5
+    data = dataset(
+        [tone(None, i, 8 * x) for i, x in enumerate(rates_hz)], label=list("ab" * 5), sample_rate_hz=rates_hz
+    )
+    assert evaluate(data, Method(reducer="lda", classifier="svm")).accuracy < 0.6
+
+
+def test_a_rounded_rescaled_or_shortened_export_is_the_same_recording():
+    x, y = tone(None, 0), tone(40, 1)
+    same_start = np.r_[x[:100], y[100:]]
+    signals = [x, y, x.round(3), 9.81 * y.astype("float32") + 2, x[:2000], same_start, tone(40, 2)]
+    assert dataset(signals, label=["a"] * 7).origins.tolist() == [0, 1, 0, 1, 0, 2, 3]
+
+
+def test_a_shortened_copy_is_cut_in_time_where_its_original_is():
+    x = tone(None, 0, 12_000)
+    prepared = task(dataset([x, x[:6000], tone(None, 1, 12_000)], label=list("aab")), "time")
+    (fold,) = prepared.split.folds
+    assert prepared.windows.start[fold.train].max() < prepared.windows.start[fold.test].min()
+
+
+def test_test_data_uses_the_training_datas_default_channel():
+    def side(seed, names, **columns):
+        recordings = [Recording(x, {n: tone(None, [seed, ord(x), len(n)]) for n in names}) for x in "ab"]
+        return Dataset(recordings, pd.DataFrame({"label": list("ab"), **columns}))
+
+    train, swapped = side(0, ["housing", "shaft"]), side(1, ["shaft", "housing"]).select([True, True])
+    assert evaluate(train, QUICK, window=500, test=swapped).channels == ("housing",)
+    named = side(1, ["shaft", "housing"], channel="shaft")
+    assert evaluate(train, QUICK, window=500, test=named).channels == ("housing", "shaft")
+
+
+def test_a_column_is_not_silently_ignored():
+    with pytest.raises(GearfaultError, match="takes no column"):
+        SplitSettings(column="load")

@@ -120,3 +120,12 @@ def test_written_files_read_back_and_are_called_simulated(tmp_path):
 def test_bad_settings(settings, message):
     with pytest.raises(GearfaultError, match=message):
         Simulation(**settings)
+
+
+def test_at_severity_zero_no_state_has_a_spectrum_of_its_own():
+    levels_db = []
+    for x, _ in states(replace(ONE, severity=0.0, duration_s=4.0)).values():
+        frequencies, heights = spectrum(x)
+        low, high = (np.median(heights[abs(frequencies - hz) < 300]) for hz in (1900, 3600))
+        levels_db.append(20 * np.log10(high / low))
+    assert np.ptp(levels_db) < 2

@@ -51,7 +51,7 @@ def marine_predators(
         raise GearfaultError("Give a lower and a larger upper bound for each dimension.")
     rng = np.random.default_rng(rng)
     prey = rng.uniform(low, high, (population, len(low)))
-    values = np.array(objective(prey, np.full(population, np.inf)), dtype=float)
+    values = np.fmin(objective(prey, np.full(population, np.inf)), np.inf)  # a NaN is the worst of values
     convergence = np.full(iterations, floor)
     for iteration in range(iterations):
         if values.min() <= floor:

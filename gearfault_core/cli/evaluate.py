@@ -4,6 +4,7 @@ from dataclasses import replace
 from gearfault_core.cli.options import add_data_options, add_settings, given, load
 from gearfault_core.cli.output import progress, records, report, table_lines
 from gearfault_core.diagnosis.methods import CLASSIFIERS, DEFAULT_METHOD, METHODS, Method
+from gearfault_core.errors import listing
 from gearfault_core.evaluation.result import Evaluation
 from gearfault_core.evaluation.run import evaluate
 from gearfault_core.evaluation.splits import COLUMN_SPLITS, SPLITS, SplitSettings
@@ -57,7 +58,7 @@ def run(options: Namespace) -> None:
 
 
 def _as_json(result: Evaluation) -> dict[str, object]:
-    scalars = ("accuracy", "macro_f1", "chance", "split", "method", "test_windows", "simulated")
+    scalars = ("accuracy", "macro_f1", "chance", "split", "method", "channels", "test_windows", "simulated")
     return {
         **{name: getattr(result, name) for name in scalars},
         "classes": records(result.per_class),
@@ -68,6 +69,7 @@ def _as_json(result: Evaluation) -> dict[str, object]:
 
 def _as_lines(result: Evaluation) -> list[str]:
     return [
+        f"Channel:  {listing(result.channels, 3)}",
         f"Method:   {result.method}",
         f"Split:    {result.split}",
         f"Accuracy: {result.accuracy:.3f} over {result.test_windows:,} test windows (chance: {result.chance:.3f})",

@@ -9,6 +9,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from gearfault_core.arrays import Array, Floats, Indices
+from gearfault_core.data.channels import choose_channels, common_channels
+from gearfault_core.data.copies import find_origins
 from gearfault_core.data.recording import Recording
 from gearfault_core.errors import GearfaultError, listing
 
@@ -38,6 +40,8 @@ class Dataset:
         if len(table) != len(self):
             raise GearfaultError(f"The table has {len(table)} rows for {len(self)} recordings; give one each.")
         self.table = _complete(table, self.recordings)
+        self._has_default_channel = self.table["channel"].eq("").to_numpy()
+        self.table["channel"] = choose_channels(self.table["channel"], self.recordings)
 
     def __len__(self) -> int:
         return len(self.recordings)
@@ -53,15 +57,7 @@ class Dataset:
     @cached_property
     def origins(self) -> Indices:
         """A number for each row, shared by rows of one measurement: copies, or channels of one file."""
-        by_file: dict[frozenset[str], int] = {}
-        by_signal: dict[str, int] = {}
-        origins = []
-        for row, (recording, channel) in enumerate(zip(self.recordings, self.table["channel"], strict=True)):
-            file, signal = frozenset(recording.digests.values()), recording.digests[channel]
-            origin = by_file.setdefault(file, by_signal.get(signal, row))
-            by_signal.setdefault(signal, origin)
-            origins.append(origin)
-        return np.array(origins)
+        return find_origins(self.recordings, self.table["channel"].tolist())
 
     @property
     def simulated(self) -> bool:
@@ -73,7 +69,7 @@ class Dataset:
 
     @property
     def common_channels(self) -> list[str]:
-        return _common_channels(self.recordings)
+        return common_channels(self.recordings)
 
     @property
     def grouping_columns(self) -> list[str]:
@@ -112,22 +108,33 @@ class Dataset:
         return values
 
     def with_table(self, table: pd.DataFrame) -> "Dataset":
-        """The same recordings under an edited table."""
-        return Dataset(self.recordings, table, self.notes)
+        """The recordings under an edited, sorted or filtered table. Its index says which row is which."""
+        rows = self.table.index.get_indexer(table.index)
+        before = self.table.iloc[rows]
+        if (rows < 0).any() or ("path" in table and table["path"].tolist() != before["path"].tolist()):
+            raise GearfaultError("The table's rows no longer match the recordings; keep its index and its paths.")
+        changed = Dataset([self.recordings[row] for row in rows], table, self.notes)
+        is_same = changed.table["channel"].to_numpy() == before["channel"].to_numpy()
+        changed._has_default_channel = changed._has_default_channel | (self._has_default_channel[rows] & is_same)
+        return changed
 
     def with_channel(self, channel: str) -> "Dataset":
-        return self.with_table(self.table.assign(channel=channel))
+        return Dataset(self.recordings, self.table.assign(channel=channel), self.notes)
 
     def select(self, keep: ArrayLike) -> "Dataset":
         """The recordings where `keep` is true, as in ``data.select(data.table["load"] == "0")``."""
-        rows = np.flatnonzero(keep)
-        return Dataset([self.recordings[row] for row in rows], self.table.iloc[rows], self.notes)
+        mask = keep.reindex(self.table.index) if isinstance(keep, pd.Series) else keep
+        if np.shape(mask) != (len(self),) or np.asarray(mask).dtype != bool:
+            raise GearfaultError(f"Select with a True or False for each of the {len(self):,} recordings.")
+        return self.with_table(self.table[np.asarray(mask)])
 
     def __add__(self, other: "Dataset") -> "Dataset":
         spelling = {column_key(name): name for name in self.table}
-        table = other.table.rename(columns=lambda name: spelling.get(column_key(name), name))
-        notes = dict.fromkeys(self.notes + other.notes)
-        return Dataset(self.recordings + other.recordings, pd.concat([self.table, table]), notes)
+        table = pd.concat([self.table, other.table.rename(columns=lambda name: spelling.get(column_key(name), name))])
+        recordings = self.recordings + other.recordings
+        if common_channels(recordings):  # each side chose its default alone, and may have taken another sensor
+            table["channel"] = table["channel"].mask(np.r_[self._has_default_channel, other._has_default_channel], "")
+        return Dataset(recordings, table, dict.fromkeys(self.notes + other.notes))
 
 
 def column_key(name: str) -> str:
@@ -143,7 +150,6 @@ def _complete(given: pd.DataFrame, recordings: Sequence[Recording]) -> pd.DataFr
     names = [*LEADING_COLUMNS, *(name for name in given if name not in LEADING_COLUMNS)]
     table = given.reset_index(drop=True).reindex(columns=names).apply(_as_text)
     table["path"] = [path or r.name for path, r in zip(table["path"], recordings, strict=True)]
-    table["channel"] = _choose_channels(table["channel"], recordings)
     for name in table:
         if name in NUMBER_COLUMNS:
             table[name] = _as_positive_numbers(table[name], table["path"])
@@ -179,14 +185,3 @@ def _as_positive_numbers(column: pd.Series, paths: pd.Series) -> pd.Series:
             "give a number above zero, or leave it empty."
         )
     return numbers
-
-
-def _common_channels(recordings: Sequence[Recording]) -> list[str]:
-    in_all = set.intersection(*({name.casefold() for name in r.channels} for r in recordings))
-    return [name for name in recordings[0].channels if name.casefold() in in_all]
-
-
-def _choose_channels(wanted: Iterable[str], recordings: Sequence[Recording]) -> list[str]:
-    """By default the first channel that all have, as column orders may differ; failing that, each one's first."""
-    common = _common_channels(recordings)
-    return [r.channel_named(name or [*common, *r.channels][0]) for name, r in zip(wanted, recordings, strict=True)]

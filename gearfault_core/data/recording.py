@@ -22,6 +22,10 @@ class Recording:
     warnings: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
+        if not isinstance(self.channels, Mapping):
+            raise GearfaultError(f"{self.name}: give the channels by name, as in {{'housing': samples}}.")
+        if self.sample_rate_hz is not None and not 0 < self.sample_rate_hz < np.inf:
+            raise GearfaultError(f"{self.name}: the sample rate is {self.sample_rate_hz}; give one above zero.")
         # Own, read-only copies: digests are taken once, so the samples must not change under them.
         channels = {name: np.array(values, dtype=float) for name, values in self.channels.items()}
         if not channels or any(values.ndim != 1 or not values.size for values in channels.values()):

@@ -2,13 +2,13 @@
 
 import hashlib
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
 from gearfault_core.arrays import Array, Floats, Indices
-from gearfault_core.data.dataset import RATE_TOLERANCE, Dataset
+from gearfault_core.data.dataset import Dataset
+from gearfault_core.data.rates import rate_ratios, to_common_band
 from gearfault_core.errors import GearfaultError, check_integer, listing
 
 DEFAULT_WINDOW = 3000
@@ -55,7 +55,8 @@ class Windows:
 def cut_windows(dataset: Dataset, length: int = DEFAULT_WINDOW) -> Windows:
     """Windows of `length` samples that do not overlap, all at one sample rate, finite and not constant."""
     check_integer("window", length, 2)
-    ratios, warnings = _rate_ratios(dataset)
+    ratios, warnings = rate_ratios(dataset)
+    has_mixed_rates = min(ratios) < 1
     paths = dataset.table["path"]
     sizes = np.array([int(len(x) * ratio) for x, ratio in zip(dataset.signals, ratios, strict=True)])
     if (sizes < length).any():
@@ -67,7 +68,7 @@ def cut_windows(dataset: Dataset, length: int = DEFAULT_WINDOW) -> Windows:
     for path, channel, stored, ratio, size in zip(
         paths, dataset.table["channel"], dataset.signals, ratios, sizes, strict=True
     ):
-        signal = _resample(stored, ratio)
+        signal = to_common_band(stored, ratio) if has_mixed_rates else stored
         edges = np.arange(size // length + 1) * length
         # Judged on the stored samples, as the resampling filter leaves a flat stretch almost flat.
         stored_edges = edges * ratio.denominator // ratio.numerator
@@ -93,39 +94,3 @@ def _describe_unusable(where: str, is_finite: Array, usable: Array) -> str:
     if flat := np.sum(is_finite & ~usable):
         problems.append(f"is constant in {flat:,}")
     return f"{where}: the signal {' and '.join(problems)} of {len(usable):,} windows; check the sensor and export."
-
-
-def _rate_ratios(dataset: Dataset) -> tuple[list[Fraction], list[str]]:
-    """The factor that takes each recording to the lowest rate. A model would otherwise learn the rate."""
-    rates_hz, paths = dataset.table["sample_rate_hz"], dataset.table["path"]
-    lowest_hz = rates_hz.min()
-    is_faster = rates_hz > lowest_hz * (1 + RATE_TOLERANCE)
-    if rates_hz.max() > 1000 * lowest_hz:
-        raise GearfaultError(
-            f"{paths[rates_hz.idxmin()]} is at {lowest_hz:,.6g} Hz and {paths[rates_hz.idxmax()]} at "
-            f"{rates_hz.max():,.6g} Hz, too far apart to compare; correct sample_rate_hz, or leave one out."
-        )
-    warnings = []
-    if is_faster.any():
-        warnings.append(
-            f"Sample rates differ, so {listing(paths[is_faster], 3)} went through an anti-alias filter "
-            f"to the lowest, {lowest_hz:,.6g} Hz."
-        )
-    if 0 < rates_hz.isna().sum() < len(dataset):
-        warnings.append(
-            f"No sample rate is known for {listing(paths[rates_hz.isna()], 3)}, so {lowest_hz:,.6g} Hz is "
-            "assumed, as for the others; fill in sample_rate_hz if it differs."
-        )
-    ratios = (lowest_hz / rates_hz).where(is_faster, 1.0)
-    return [Fraction(ratio).limit_denominator(1000) for ratio in ratios], warnings
-
-
-def _resample(signal: Floats, ratio: Fraction) -> Floats:
-    if ratio == 1:
-        return signal
-    from scipy.signal import resample_poly  # slow to import, and seldom needed
-
-    # The filter's ripple would turn a sensor's offset into a tone.
-    present = signal[np.isfinite(signal)]
-    offset = present.mean() if present.size else 0.0
-    return resample_poly(signal - offset, ratio.numerator, ratio.denominator) + offset

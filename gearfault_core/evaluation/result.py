@@ -27,6 +27,7 @@ class Evaluation:
     method: str
     split: str
     folds: tuple[FoldResult, ...]
+    channels: tuple[str, ...]
     simulated: bool
     warnings: tuple[str, ...]
 

@@ -33,7 +33,9 @@ class Task:
         return hashlib.sha256(repr(parts).encode()).hexdigest()
 
     def conclude(self, method: Method, folds: Iterable[FoldResult]) -> Evaluation:
-        return Evaluation(method.title, self.split.name, tuple(folds), self.windows.dataset.simulated, self.warnings)
+        dataset = self.windows.dataset
+        channels = tuple(dict.fromkeys(dataset.table["channel"]))
+        return Evaluation(method.title, self.split.name, tuple(folds), channels, dataset.simulated, self.warnings)
 
 
 def prepare_task(
@@ -44,6 +46,8 @@ def prepare_task(
     split: SplitSettings = SplitSettings(),
     test: Dataset | None = None,
 ) -> Task:
+    if not isinstance(dataset, Dataset) or not isinstance(test, Dataset | None):
+        raise GearfaultError("Give the data as a Dataset, such as load_dataset(path) returns.")
     if test is not None and split.kind != "auto":
         raise GearfaultError("Test data is a split of its own; give either it or a split.")
     windows = cut_windows(dataset if test is None else dataset + test, window)

@@ -26,6 +26,12 @@ class SplitSettings:
     column: str | None = None
     seed: int = 0
 
+    def __post_init__(self) -> None:
+        look_up("split", self.kind, SPLITS)
+        check_integer("seed", self.seed, 0, 2**32 - 1)
+        if self.column is not None and self.kind not in COLUMN_SPLITS:
+            raise GearfaultError(f"The {self.kind} split takes no column; choose {' or '.join(COLUMN_SPLITS)}.")
+
 
 @dataclass(frozen=True, eq=False)
 class Fold:
@@ -46,10 +52,9 @@ class _NotPossibleError(GearfaultError):
     """The data does not allow this kind of split, though it may allow a weaker one."""
 
 
-def make_split(windows: Windows, labels: Array, settings: SplitSettings = SplitSettings()) -> Split:
-    check_integer("seed", settings.seed, 0, 2**32 - 1)
+def make_split(windows: Windows, labels: Array, settings: SplitSettings) -> Split:
     _check_classes(labels)
-    return _checked(look_up("split", settings.kind, SPLITS).make(windows, labels, settings), windows, labels)
+    return _checked(SPLITS[settings.kind].make(windows, labels, settings), windows, labels)
 
 
 def split_at(windows: Windows, labels: Array, training_recordings: int) -> Split:
@@ -103,7 +108,10 @@ def _cross_validate(unit: str, labels: Array, groups: Array, seed: int) -> Split
 def _by_time(windows: Windows, labels: Array, settings: SplitSettings) -> Split:
     # By position in the signal, so that copies and channels of one measurement are cut at the same place.
     place = windows.start // windows.length
-    count = np.array([len(signal) // windows.length for signal in windows.signals])[windows.recording]
+    origins = windows.dataset.origins
+    longest = np.zeros_like(origins)
+    np.maximum.at(longest, origins, [len(signal) // windows.length for signal in windows.signals])
+    count = longest[origins[windows.recording]]
     gap = np.floor((count - 1) * _EARLY_SHARE + 0.5).clip(max=count - 2)
     fold = Fold("later part", np.flatnonzero(place < gap), np.flatnonzero(place > gap))
     warning = "Training and test windows come from the same recordings, so new recordings may score lower."

@@ -8,8 +8,8 @@ import pandas as pd
 
 from gearfault_core.arrays import Floats
 from gearfault_core.data.windows import Windows
-from gearfault_core.errors import look_up
-from gearfault_core.features.entropy import mfde, mpe, rcmfde
+from gearfault_core.errors import check_integer, look_up
+from gearfault_core.features.entropy import MAX_M, mfde, mpe, rcmfde
 from gearfault_core.work import Progress, silent
 
 
@@ -22,6 +22,9 @@ class FeatureSettings:
     delay: int = 1
     scales: int = 25
     mpe_m: int = 3
+
+    def __post_init__(self) -> None:
+        check_integer("mpe_m", self.mpe_m, 2, MAX_M)  # `mpe` would call it m, which is another setting here
 
 
 @dataclass(frozen=True)

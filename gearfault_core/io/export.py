@@ -28,7 +28,8 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     safe = table.copy(deep=False)
     for name in table.select_dtypes(exclude=["number", "bool"]):
         safe[name] = table[name].map({value: protect(str(value)) for value in table[name].dropna().unique()})
-    return safe.rename(columns=lambda name: protect(str(name))).to_csv(index=False, lineterminator="\n").encode()
+    text = safe.rename(columns=lambda name: protect(str(name))).to_csv(index=False, lineterminator="\n")
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")  # without the mark, Excel garbles accents
 
 
 def check_holds_no_input(path: str | PathLike[str], inputs: Iterable[Path]) -> None:

@@ -58,7 +58,15 @@ def parse_manifest(data: bytes) -> pd.DataFrame:
         records.append(record)
     if names.count("path") > 1:
         raise GearfaultError("The manifest has the column 'path' twice; rename or remove one.")
-    return pd.DataFrame(records, columns=names).drop(columns="", errors="ignore")
+    table = pd.DataFrame(records, columns=names).drop(columns="", errors="ignore")
+    if "start_sample" in table:
+        raise GearfaultError("This is a table of features; give the recordings or their manifest instead.")
+    signals = table.loc[:, [column_key(name) in ("path", "channel") for name in table.columns]]
+    if repeats := table.index[signals.duplicated()].tolist():
+        raise GearfaultError(
+            f"Line {rows[repeats[0]][0]} repeats '{table['path'][repeats[0]]}'; list it once a channel."
+        )
+    return table
 
 
 def _find_header(text: str) -> tuple[int, str] | None:

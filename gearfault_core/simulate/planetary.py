@@ -113,7 +113,8 @@ def vibration(
         blows, modes = _sun_blows(gearbox, turns, fault.rebound, rng), _GEAR_MODES
     # Even sound teeth slide and rumble, so ringing alone is no sign of a fault.
     sliding = (1 + 0.6 * severity * fault.wear) * np.sqrt(20 / rate_hz) * rng.normal(size=size)
-    signal += _ring(severity * fault.impact * blows + sliding, gearbox, modes, rate_hz)
+    signal += _ring(sliding, gearbox, _GEAR_MODES, rate_hz)
+    signal += _ring(severity * fault.impact * blows, gearbox, modes, rate_hz)
     recorded = resample_poly(gearbox.gain * load * signal, 1, oversampling)
     return recorded[settling : settling + samples]
 

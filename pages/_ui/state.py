@@ -25,7 +25,7 @@ class Workspace:
         used = self.table[USE].to_numpy(dtype=bool)
         if not used.any():
             raise GearfaultError("No recording is in use; tick at least one in the table on the Data page.")
-        return self.loaded.select(used).with_table(self.table[used].drop(columns=USE))
+        return self.loaded.with_table(self.table[used].drop(columns=USE))
 
 
 def workspace() -> Workspace | None:

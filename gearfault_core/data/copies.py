@@ -1,0 +1,55 @@
+"""Finding signals that are one measurement, so that no split puts it on both sides."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
+
+from gearfault_core.arrays import Floats, Indices
+from gearfault_core.data.recording import Recording
+
+# In standard deviations, at every sample: more than an export's rounding, less than any two runs differ by.
+_TOLERANCE = 0.01
+_HEAD_SAMPLES = 32
+_CANDIDATES = 4
+
+
+def find_origins(recordings: Sequence[Recording], channels: Sequence[str]) -> Indices:
+    """A number for each recording and channel, shared by channels of one file and by copies of one signal."""
+    first_row: dict[object, int] = {}
+    links, distinct = [], {}
+    for row, (recording, channel) in enumerate(zip(recordings, channels, strict=True)):
+        file, signal = frozenset(recording.digests.values()), recording.digests[channel]
+        links += [(row, first_row.setdefault(key, row)) for key in (file, signal)]
+        if first_row[signal] == row:
+            distinct[row] = recording.channels[channel]
+    links += _exported_again(distinct)
+    graph = coo_array((np.ones(len(links)), np.transpose(links)), shape=(len(recordings),) * 2)
+    return connected_components(graph, directed=False)[1]
+
+
+def _exported_again(signals: dict[int, Floats]) -> Iterator[tuple[int, int]]:
+    """Pairs that differ only by rounding, unit or where they end. Their first samples pick those to compare."""
+    heads = {row: _standardised(x[:_HEAD_SAMPLES]) for row, x in signals.items() if len(x) >= _HEAD_SAMPLES}
+    rows = [row for row, head in heads.items() if head.any()]
+    if not rows:
+        return
+    tree = KDTree([heads[row] for row in rows])
+    _, nearest = tree.query(tree.data, _CANDIDATES, p=np.inf, distance_upper_bound=10 * _TOLERANCE)
+    for pair in {(min(i, j), max(i, j)) for i, found in enumerate(nearest.tolist()) for j in found}:
+        if pair[0] < pair[1] < len(rows):
+            one, other = signals[rows[pair[0]]], signals[rows[pair[1]]]
+            if np.abs(_standardised(one[: len(other)]) - _standardised(other[: len(one)])).max() <= _TOLERANCE:
+                yield rows[pair[0]], rows[pair[1]]
+
+
+def _standardised(signal: Floats) -> Floats:
+    """Zero where a sample is missing, and throughout if none differs."""
+    present = np.isfinite(signal)
+    result = np.zeros(len(signal))
+    if present.any() and (peak := np.abs(signal[present]).max()):
+        values = signal[present] / peak  # squares of huge or tiny values leave the range
+        result[present] = (values - values.mean()) / (values.std() or 1.0)
+    return result

@@ -24,5 +24,5 @@ def figures() -> Iterator[Figure]:
     for name, kind, column, target in TASKS:
         dataset = simulate_dataset() if name == "simulated" else load_dataset(real_data(name))
         scores = [evaluate(dataset, Method(seed=x), split=SplitSettings(kind, column, x)).accuracy for x in range(5)]
-        spread = f"(seeds 0-4: {min(scores):.3f} to {max(scores):.3f})"
+        spread = f"(seeds 0-4: {min(scores):.4f} to {max(scores):.4f})"
         yield Figure(f"{name}, {kind} {column or ''}", scores[0], spread, at_least=target)

@@ -38,14 +38,10 @@ with show.refusals():
     st.markdown("**Split:** " + show.safe(f"{result.split}. {tested}, channel {listing(result.channels, 2)}."))
     show.warnings(result.warnings)
 
-    matrix_column, table_column = st.columns([5, 4], gap="medium")
-    with matrix_column:
-        st.subheader("Confusion matrix")
-        show.chart(confusion_figure(result), "confusion")
-    with table_column:
-        st.subheader("By class")
-        show.table(result.per_class)
-
+    st.subheader("Confusion matrix")
+    show.chart(confusion_figure(result), "confusion")
+    st.subheader("By class")
+    show.table(result.per_class)
     st.subheader("By fold")
     show.table(result.per_fold)
     if result.folds[0].convergence is not None:

@@ -40,20 +40,20 @@ st.caption(
     "Diagnose gearbox faults from vibration recordings. Start with your own CSV or MATLAB files, or simulate some."
 )
 upload_tab, simulate_tab = st.tabs(["Upload", "Simulate"])
+with simulate_tab:
+    sources.simulator()
 with upload_tab:
     folder_column, files_column = st.columns(2)
     with folder_column:
         sources.uploader("A folder", "directory", f"Labels come from its {MANIFEST_NAME}, else from its sub-folders.")
     with files_column:
         sources.uploader("Or single files", True, "Include a manifest, or type the labels into the table below.")
-with simulate_tab:
-    sources.simulator()
+    sources.upload_buttons()
 
-if current := state.workspace():
-    st.subheader("Recordings")
-    current = recordings_table(current)
-    with show.refusals():
-        dataset = current.dataset
+with show.refusals():
+    if current := state.workspace():
+        st.subheader("Recordings")
+        dataset = recordings_table(current).dataset
         st.sidebar.markdown(f"**{dataset.description}**")
         show.warnings(dataset.warnings)
         if unlabelled := dataset.table["label"].eq("").sum():

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gearfault_core import Dataset, GearfaultError, Recording, cut_windows, load_dataset, rcmfde
-from gearfault_core.io.datasets import dataset_from_uploads
 from gearfault_core.io.export import csv_bytes, protect, unprotect, write_file
 from gearfault_core.io.manifest import parse_manifest
+from gearfault_core.io.uploads import dataset_from_uploads
 from tests.samples import csv, dataset, tone, tone_files
 
 
@@ -92,6 +92,20 @@ def test_uploads_of_one_name_stay_apart_and_a_bad_one_is_listed():
     data = dataset_from_uploads([("a.csv", csv(x=tone(None, 0))), ("a.csv", csv(x=tone(None, 1))), ("b.csv", b"")])
     assert sorted(data.table["path"]) == ["a (2).csv", "a.csv"]
     assert data.warnings[0].startswith("Left out b.csv: The file is empty")
+
+
+def test_each_uploaded_folder_keeps_its_own_labels():
+    names = ["day1/healthy/a.csv", "day1/worn/a.csv", "day2/a.csv", "cracked/a.csv", "loose.csv"]
+    uploads = [(name, csv(x=tone(None, seed))) for seed, name in enumerate(names)]
+    table = dataset_from_uploads([*uploads, ("day2/manifest.csv", b"Path,Label\na.csv,chipped")]).table
+    assert table.set_index("path")["label"][names].tolist() == ["healthy", "worn", "chipped", "cracked", ""]
+
+
+def test_a_file_uploaded_again_counts_once():
+    old, new = csv(x=[1.0, 2.5]), csv(x=[3.0, 4.5])
+    data = dataset_from_uploads([("rig/a.csv", old), ("b.csv", old), ("rig/a.csv", new), ("b.csv", old)])
+    assert dict(zip(data.table["path"], [x[0] for x in data.signals], strict=True)) == {"rig/a.csv": 3, "b.csv": 1}
+    assert data.warnings == ("Replaced by a later upload of the same path: 'rig/a.csv'.",)
 
 
 def test_an_uploaded_manifest_reaches_uploads_only(folder):

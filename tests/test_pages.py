@@ -86,14 +86,46 @@ def test_bad_input_gets_a_message_and_no_result(page, extra, window, message):
     assert not app.get("progress")
 
 
-def test_typed_labels_survive_another_upload_and_unticked_rows_are_left_out():
-    app = start(tone_files())
+def type_in(app, row, **cells):
     workspace = app.session_state.workspace
     table = workspace.table.copy()
-    table.loc[0, "label"], table.loc[1, state.USE] = "typed", False
+    table.loc[row, list(cells)] = list(cells.values())
     app.session_state.workspace = state.Workspace(workspace.loaded, table)
-    upload(app, tone_files() | {"a-new/one.csv": csv(x=tone(None, 9))})
-    assert app.session_state.workspace.dataset.table["label"].tolist() == ["a-new", "typed", "healthy", *["worn"] * 3]
+
+
+def labels(app):
+    assert not app.exception
+    return app.session_state.workspace.dataset.table["label"].tolist()
+
+
+def click(app, label):
+    return next(button for button in app.button if button.label.startswith(label)).click().run()
+
+
+def test_files_and_edits_survive_a_page_change_a_simulation_and_another_upload():
+    app = start(tone_files())
+    type_in(app, 0, label="typed")
+    type_in(app, 1, **{state.USE: False})
+    visit(visit(app, "features"), "data").number_input(key="simulation-duration_s").set_value(0.1)
+    assert len(labels(click(app, "Simulate"))) == 48
+    assert labels(click(app, "Use them")) == ["typed", "healthy", *["worn"] * 3]
+    assert labels(upload(app, {"a-new/one.csv": csv(x=tone(None, 9))})) == ["a-new", "typed", "healthy", *["worn"] * 3]
+    assert "workspace" not in click(app, "Remove all").session_state
+
+
+def test_an_edit_stays_with_its_row_among_copies_and_yields_to_a_new_manifest():
+    files = dict.fromkeys(["a.csv", "b.csv"], csv(x=tone(None, 0)))
+    app = start(files)
+    type_in(app, 0, label="typed")
+    assert labels(upload(app, files | {"c.csv": csv(x=tone(None, 1))})) == ["typed", "", ""]
+    assert labels(upload(app, files | {"manifest.csv": b"path,label\na.csv,listed"})) == ["listed"]
+
+
+def test_the_sidebars_channel_does_not_carry_over_to_new_data():
+    app = visit(start({"a.csv": csv(x=tone(None, 0), y=tone(None, 1))}), "features")
+    app.sidebar.selectbox[0].set_value("y").run()
+    upload(visit(app, "data"), {"b.csv": csv(x=tone(None, 2), y=tone(None, 3))})
+    assert visit(app, "features").sidebar.selectbox[0].value == "As in the table"
 
 
 def test_labels_stay_text_in_charts():

@@ -129,8 +129,7 @@ class Dataset:
         return self.with_table(self.table[np.asarray(mask)])
 
     def __add__(self, other: "Dataset") -> "Dataset":
-        spelling = {column_key(name): name for name in self.table}
-        table = pd.concat([self.table, other.table.rename(columns=lambda name: spelling.get(column_key(name), name))])
+        table = stack_tables([self.table, other.table])
         recordings = self.recordings + other.recordings
         if common_channels(recordings):  # each side chose its default alone, and may have taken another sensor
             table["channel"] = table["channel"].mask(np.r_[self._has_default_channel, other._has_default_channel], "")
@@ -142,11 +141,24 @@ def column_key(name: str) -> str:
     return "".join(filter(str.isalnum, name.casefold())) or name
 
 
+def stack_tables(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """One below the other, with each column under its first spelling."""
+    spelling: dict[str, str] = {}
+    renamed = [table.rename(columns=lambda x: spelling.setdefault(column_key(x), x)) for table in tables]
+    for table in renamed:
+        _check_columns(table)
+    return pd.concat(renamed, ignore_index=True)
+
+
+def _check_columns(table: pd.DataFrame) -> None:
+    if repeated := [name for name, count in Counter(table.columns).items() if count > 1]:
+        raise GearfaultError(f"The table has the column {listing(repeated)} twice; rename or remove one.")
+
+
 def _complete(given: pd.DataFrame, recordings: Sequence[Recording]) -> pd.DataFrame:
     known = {column_key(name): name for name in KNOWN_COLUMNS}
     given = given.rename(columns=lambda name: known.get(column_key(str(name)), str(name)))
-    if repeated := [name for name, count in Counter(given.columns).items() if count > 1]:
-        raise GearfaultError(f"The table has the column {listing(repeated)} twice; rename or remove one.")
+    _check_columns(given)
     names = [*LEADING_COLUMNS, *(name for name in given if name not in LEADING_COLUMNS)]
     table = given.reset_index(drop=True).reindex(columns=names).apply(_as_text)
     table["path"] = [path or r.name for path, r in zip(table["path"], recordings, strict=True)]

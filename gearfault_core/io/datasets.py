@@ -1,10 +1,8 @@
-"""Loading a data set from a manifest, a folder, one recording or uploaded files."""
+"""Loading a data set from a manifest, a folder or one recording."""
 
 import os
 import posixpath
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import chain, count
 from os import PathLike
 from pathlib import Path, PurePosixPath
 
@@ -18,6 +16,8 @@ from gearfault_core.io.readers import READERS, naming, parse_recording, read_byt
 from gearfault_core.work import Progress, silent, thread_map
 
 Read = Callable[[str], bytes]
+Listing = tuple[pd.DataFrame, list[str]]
+"""The table of the recordings to read, and notes on what was left out."""
 
 
 def load_dataset(path: str | PathLike[str], *, progress: Progress = silent) -> Dataset:
@@ -31,40 +31,15 @@ def load_dataset(path: str | PathLike[str], *, progress: Progress = silent) -> D
         if path.name.casefold() == MANIFEST_NAME or is_manifest(data):
             return _load_manifest(path, data, [], progress)
         return Dataset([parse_recording(str(path), data)])
-    names = _visible(_walk(path))
+    names = visible(_walk(path))
     if manifest := next((name for name in names if name.casefold() == MANIFEST_NAME), None):
         return _load_manifest(path / manifest, read_bytes(path / manifest), names, progress)
-    return _from_folders(names, lambda name: read_bytes(path / name), progress, skip_bad=False)
 
+    def read(name: str) -> bytes:
+        return read_bytes(path / name)
 
-def dataset_from_uploads(uploads: Iterable[tuple[str, bytes]], *, progress: Progress = silent) -> Dataset:
-    """Load files given by relative path and content, as if they were a folder.
-
-    A manifest among them can name only the others, never a file on this machine. A file that cannot be
-    read is left out, with its reason among the warnings.
-    """
-    files: dict[str, bytes] = {}
-    for name, data in uploads:  # files picked from different folders arrive without them, and may share a name
-        path = PurePosixPath(_posix(name))
-        numbered = (f"{path.with_suffix('')} ({number}){path.suffix}" for number in count(2))
-        files[next(x for x in chain([str(path)], numbered) if x not in files)] = data
-    names = _visible(files)
-    root = os.path.commonprefix([PurePosixPath(name).parent.parts for name in names])  # noqa: RUF071
-    content = {"/".join(PurePosixPath(name).parts[len(root) :]): files[name] for name in names}
-    manifests = [name for name in content if name.casefold() == MANIFEST_NAME]
-    manifests = manifests or [name for name, data in content.items() if "/" not in name and is_manifest(data)]
-    if not manifests:
-        return _from_folders(list(content), content.__getitem__, progress, skip_bad=True)
-    if len(manifests) > 1:
-        raise GearfaultError(f"{listing(manifests)} are all manifests; upload one, or name one {MANIFEST_NAME}.")
-    with naming(manifests[0]):
-        table = parse_manifest(content[manifests[0]])
-    sources = _match_uploads(table["path"], content)
-    notes = _note_unlisted(manifests[0], content, sources.values(), content.__getitem__)
-    if absent := [path for path in table["path"] if path not in sources]:
-        notes.append(f"{manifests[0]} lists {listing(absent, 3)}, but no one uploaded file fits; upload the folder.")
-    table = table[table["path"].isin(list(sources))]
-    return _from_table(table, lambda path: content[sources[path]], notes, progress, skip_bad=True)
+    table, notes = list_folders(names, read)
+    return read_listed(table, read, notes, progress, skip_bad=False, maybe_prose=".txt")
 
 
 def _load_manifest(path: Path, data: bytes, neighbours: Collection[str], progress: Progress) -> Dataset:
@@ -72,22 +47,22 @@ def _load_manifest(path: Path, data: bytes, neighbours: Collection[str], progres
         table = parse_manifest(data)
 
     def read(name: str) -> bytes:
-        return read_bytes(path.parent / _posix(name))
+        return read_bytes(path.parent / posix(name))
 
-    listed = [_posix(name).removeprefix(f"{path.parent.absolute().as_posix()}/") for name in table["path"]]
-    return _from_table(table, read, _note_unlisted(path.name, neighbours, listed, read), progress, skip_bad=False)
+    listed = [posix(name).removeprefix(f"{path.parent.absolute().as_posix()}/") for name in table["path"]]
+    return read_listed(table, read, note_unlisted(path.name, neighbours, listed, read), progress, skip_bad=False)
 
 
-def _from_folders(names: Sequence[str], read: Read, progress: Progress, *, skip_bad: bool) -> Dataset:
+def list_folders(names: Sequence[str], read: Read) -> Listing:
+    """The recordings among these files, each labelled by its first folder."""
     paths = _recording_names(names, read)
     others = sorted(set(names) - set(paths))
     notes = [f"Not recordings of a supported type, so left out: {listing(others, 3)}."] if others else []
     labels = [path.partition("/")[0] if "/" in path else "" for path in paths]
-    table = pd.DataFrame({"path": paths, "label": labels}, dtype="str")
-    return _from_table(table, read, notes, progress, skip_bad=skip_bad, maybe_prose=".txt")
+    return pd.DataFrame({"path": paths, "label": labels}, dtype="str"), notes
 
 
-def _from_table(
+def read_listed(
     table: pd.DataFrame, read: Read, notes: list[str], progress: Progress, *, skip_bad: bool, maybe_prose: str = ""
 ) -> Dataset:
     def attempt(path: str) -> Recording | str:
@@ -120,7 +95,7 @@ def _walk(folder: Path) -> list[str]:
     return names
 
 
-def _visible(names: Iterable[str]) -> list[str]:
+def visible(names: Iterable[str]) -> list[str]:
     """In order, and without what operating systems and editors leave in folders."""
     hidden = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
     return sorted(n for n in names if not any(part.startswith(hidden) for part in PurePosixPath(n).parts))
@@ -130,29 +105,10 @@ def _recording_names(names: Iterable[str], read: Read) -> list[str]:
     return [n for n in names if PurePosixPath(n).suffix.lower() in READERS and not is_manifest(read(n))]
 
 
-def _note_unlisted(manifest: str, names: Iterable[str], listed: Iterable[str], read: Read) -> list[str]:
+def note_unlisted(manifest: str, names: Iterable[str], listed: Iterable[str], read: Read) -> list[str]:
     unlisted = _recording_names(sorted(set(names) - set(listed)), read)
     return [f"Not listed in {manifest}, so left out: {listing(unlisted, 3)}."] if unlisted else []
 
 
-def _match_uploads(paths: Iterable[str], names: Iterable[str]) -> dict[str, str]:
-    """The upload that each path of a manifest means. Browsers drop the folders of single files."""
-
-    def parts(path: str) -> list[str]:
-        return _posix(path).casefold().split("/")[::-1]
-
-    by_file_name = defaultdict(list)
-    for name in names:
-        by_file_name[parts(name)[0]].append(name)
-    claims = defaultdict(list)
-    for path in dict.fromkeys(paths):
-        # One path must end in the other: a/1.csv is never b/1.csv.
-        fits = [n for n in by_file_name[parts(path)[0]] if all(map(str.__eq__, parts(n), parts(path)))]
-        fits = [name for name in fits if name == _posix(path)] or fits
-        if len(fits) == 1:
-            claims[fits[0]].append(path)
-    return {path: name for name, paths in claims.items() for path in paths if len(paths) == 1 or _posix(path) == name}
-
-
-def _posix(path: str) -> str:
+def posix(path: str) -> str:
     return posixpath.normpath(path.replace("\\", "/"))

@@ -26,9 +26,10 @@ def confusion_figure(result: Evaluation) -> go.Figure:
     )
     # Ticks by position: on a category axis, labels such as 007 would be read as numbers.
     ticks = {"tickvals": list(range(len(names))), "ticktext": names, "showgrid": False, "zeroline": False}
-    figure = go.Figure(heatmap).update_xaxes(title="Predicted class", **ticks)
+    slant = -45 if sum(map(len, names)) > 30 else 0  # left to itself, Plotly drops names that run off the edge
+    figure = go.Figure(heatmap).update_xaxes(title="Predicted class", tickangle=slant, **ticks)
     figure.update_yaxes(title="True class", autorange="reversed", **ticks)
-    return finish(figure, min(900, 240 + 30 * len(names)))
+    return finish(figure, min(900, 300 + 32 * len(names)))
 
 
 def convergence_figure(result: Evaluation) -> go.Figure:

@@ -9,6 +9,7 @@ import streamlit as st
 from gearfault_core.data.dataset import Dataset
 from gearfault_core.data.windows import DEFAULT_WINDOW
 from gearfault_core.diagnosis.methods import Method
+from gearfault_core.errors import GearfaultError
 from gearfault_core.evaluation.run import Task, prepare_task
 from gearfault_core.evaluation.splits import COLUMN_SPLITS, SPLITS, SplitSettings
 from gearfault_core.features.entropy import MAX_CLASSES, MAX_M, MAX_SCALES
@@ -57,7 +58,7 @@ def analysis() -> Analysis:
     with st.sidebar:
         st.markdown(f"**{dataset.description}**")
         if len(dataset.common_channels) > 1:
-            channel = pick("Channel", [_AS_IN_TABLE, *dataset.common_channels], "channel")
+            channel = pick("Channel", [_AS_IN_TABLE, *dataset.common_channels], f"channel-{workspace.load_id}")
             dataset = dataset if channel == _AS_IN_TABLE else dataset.with_channel(channel)
         label = pick("Classes from", list(dict.fromkeys(["label", *dataset.grouping_columns])), "label")
         window = whole_number("Window (samples)", "window", DEFAULT_WINDOW, 2, None, "Each window is one example.")
@@ -84,6 +85,8 @@ def split_and_reduction(chosen: Analysis) -> tuple[Task, Method]:
             hint = "Automatic is the paper's: 53 for S-Isomap, 38 for Isomap."
             neighbours = whole_number("Neighbours", "neighbours", None, 1, None, hint)
             seed = whole_number("Seed", "seed", 0, 0, 2**32 - 1, "For the split and the search.")
+    if kind in COLUMN_SPLITS and not columns:
+        raise GearfaultError("No column tells the recordings apart; fill in load or shaft_rpm on the Data page.")
     split = SplitSettings(kind, column, seed)
     task = prepare_task(chosen.dataset, window=chosen.window, label=chosen.label, split=split)
     return task, Method(feature_settings=chosen.features, dimensions=dimensions, neighbours=neighbours, seed=seed)

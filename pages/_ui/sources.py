@@ -1,11 +1,12 @@
 """The ways to get recordings into the session."""
 
+from functools import partial
 from typing import Any, Literal
 
 import streamlit as st
 
-from gearfault_core.io.datasets import dataset_from_uploads
 from gearfault_core.io.readers import READERS
+from gearfault_core.io.uploads import dataset_from_uploads
 from gearfault_core.simulate.fleet import RANGES, Simulation, simulate_dataset
 from pages._ui import show, state
 
@@ -21,15 +22,44 @@ _SIMULATION_FIELDS = {
 }
 
 
+def _uploads() -> dict[str, tuple[str, bytes]]:
+    """Kept apart from the upload boxes, which are empty again after a page change."""
+    return st.session_state.setdefault("uploads", {})
+
+
+def _use_uploads() -> None:
+    state.request(partial(dataset_from_uploads, list(_uploads().values())) if _uploads() else None)
+    st.session_state.is_simulating = False
+
+
+def _remove_uploads() -> None:
+    _uploads().clear()
+    st.session_state.boxes = st.session_state.get("boxes", 0) + 1  # only a new key empties a box
+    _use_uploads()
+
+
 def uploader(label: str, kind: Literal["directory", True], hint: str) -> None:
-    key = f"upload-{kind}"
-    files = st.file_uploader(label, list(READERS), accept_multiple_files=kind, key=key, help=hint)
-    # The box is empty again after a page change, which must not unload the data.
-    file_ids = [file.file_id for file in files]
-    if files and file_ids != st.session_state.get(f"{key}-loaded"):
-        with show.refusals():
-            state.load(dataset_from_uploads([(x.name, x.getvalue()) for x in files], progress=show.progress))
-            st.session_state[f"{key}-loaded"] = file_ids
+    key = f"upload-{kind}-{st.session_state.get('boxes', 0)}"
+
+    def follow_the_box() -> None:
+        now = {file.file_id: (file.name, file.getvalue()) for file in st.session_state[key]}
+        for removed in shown - now.keys():
+            _uploads().pop(removed, None)
+        _uploads().update(now)
+        _use_uploads()
+
+    files = st.file_uploader(label, list(READERS), kind, key=key, help=hint, on_change=follow_the_box)
+    shown = {file.file_id for file in files}
+
+
+def upload_buttons() -> None:
+    if not _uploads():
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(f"Files uploaded: {len(_uploads()):,}. Further uploads are added to them.", width="content")
+        st.button("Remove all", on_click=_remove_uploads, icon=":material/delete:")
+        if st.session_state.get("is_simulating"):
+            st.button("Use them, not the simulation", on_click=_use_uploads)
 
 
 def simulator() -> None:
@@ -49,4 +79,5 @@ def simulator() -> None:
             )
         if st.form_submit_button("Simulate", type="primary"):
             with show.refusals():
-                state.load(simulate_dataset(Simulation(**values), progress=show.progress))
+                state.request(partial(simulate_dataset, Simulation(**values)))
+                st.session_state.is_simulating = True

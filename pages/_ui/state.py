@@ -1,16 +1,21 @@
 """One user's recordings and their edits to the table, which last for the browser session."""
 
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import PurePosixPath
 from uuid import uuid4
 
 import pandas as pd
 import streamlit as st
 
-from gearfault_core.data.dataset import Dataset
+from gearfault_core.data.dataset import Dataset, column_key
 from gearfault_core.errors import GearfaultError
+from pages._ui import show
 
 USE = "_use"
+_BLANK_COLUMNS = {"shaft_rpm": float("nan"), "load": "", "machine": ""}
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,28 +27,30 @@ class Workspace:
 
     @cached_property
     def dataset(self) -> Dataset:
-        used = self.table[USE].to_numpy(dtype=bool)
+        used = self.table[USE].fillna(False).to_numpy(dtype=bool)
         if not used.any():
             raise GearfaultError("No recording is in use; tick at least one in the table on the Data page.")
         return self.loaded.with_table(self.table[used].drop(columns=USE))
 
 
-def workspace() -> Workspace | None:
-    return st.session_state.get("workspace")
-
-
-def load(dataset: Dataset) -> None:
-    """Put a data set in use. Recordings that were there before keep what was typed for them."""
-    table = _editable(dataset)
-    if previous := workspace():
+def request(source: Callable[..., Dataset] | None) -> None:
+    """Replace the data in use. The request outlives this run, so a click while it loads does not cancel it."""
+    if previous := st.session_state.pop("workspace", None):
         before, after = _editable(previous.loaded), previous.table
-        edited = (before != after) & (before.notna() | after.notna())
-        rows = {identity: row for row, identity in enumerate(_identities(dataset))}
-        for old, identity in enumerate(_identities(previous.loaded)):
-            if identity in rows:
-                for column in edited.columns[edited.iloc[old]].intersection(table.columns):
-                    table.loc[rows[identity], column] = after.loc[old, column]
-    st.session_state.workspace = Workspace(dataset, table)
+        is_edited = (before != after).fillna(True) & (before.notna() | after.notna())
+        edits = st.session_state.setdefault("edits", {})
+        for row, identity in enumerate(_identities(previous.loaded)):
+            edits[identity] = {x: (before.loc[row, x], after.loc[row, x]) for x in before.columns[is_edited.iloc[row]]}
+    st.session_state.requested = source
+
+
+def workspace() -> Workspace | None:
+    """The data in use, loaded first if it has just been requested."""
+    if source := st.session_state.get("requested"):
+        dataset = source(progress=show.progress)
+        st.session_state.workspace = Workspace(dataset, _with_earlier_edits(dataset))
+        st.session_state.requested = None
+    return st.session_state.get("workspace")
 
 
 def edit(current: Workspace, table: pd.DataFrame) -> Workspace:
@@ -53,10 +60,26 @@ def edit(current: Workspace, table: pd.DataFrame) -> Workspace:
 
 
 def _editable(dataset: Dataset) -> pd.DataFrame:
-    blanks = {"shaft_rpm": float("nan"), "machine": ""}
-    table = dataset.table.assign(**{name: blank for name, blank in blanks.items() if name not in dataset.table})
-    return table.assign(**{USE: True})[list(dict.fromkeys([USE, *table.columns]))]
+    present = set(map(column_key, dataset.table))
+    table = dataset.table.assign(**{x: blank for x, blank in _BLANK_COLUMNS.items() if column_key(x) not in present})
+    table = table.assign(**{USE: pd.array([True] * len(table), "boolean")})  # the Delete key empties a cell
+    return table[list(dict.fromkeys([USE, *table.columns]))]
 
 
-def _identities(dataset: Dataset) -> list[str]:
-    return [r.digests[name] for r, name in zip(dataset.recordings, dataset.table["channel"], strict=True)]
+def _with_earlier_edits(dataset: Dataset) -> pd.DataFrame:
+    """What was typed for a recording stays, unless a manifest has changed that cell since."""
+    table, edits = _editable(dataset), st.session_state.get("edits", {})
+    for row, identity in enumerate(_identities(dataset)):
+        for column, (before, after) in edits.get(identity, {}).items():
+            if column in table and str(table.loc[row, column]) == str(before):  # as text, so that NaN equals NaN
+                table.loc[row, column] = after
+    return table
+
+
+def _identities(dataset: Dataset) -> Iterator[Hashable]:
+    """Not by path, which gains its folder when a second folder is uploaded."""
+    seen: Counter[Hashable] = Counter()
+    for recording in dataset.recordings:
+        file = (PurePosixPath(recording.name).name, *recording.digests.values())
+        seen[file] += 1
+        yield file, seen[file]

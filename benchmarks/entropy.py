@@ -64,4 +64,4 @@ def figures() -> Iterator[Figure]:
     overlapping = np.lib.stride_tricks.sliding_window_view(rng.normal(size=20_000), 3000)
     for count, m in ((1600, 2), (16_000, 2), (1600, 5), (1600, 12)):
         peak = peak_mb(overlapping[:count], m)
-        yield Figure(f"Peak memory of RCMFDE, {count:,} x 3,000, m = {m}", peak, "MB", at_most=80 * cores())
+        yield Figure(f"Peak memory of RCMFDE, {count:,} x 3,000, m = {m}", peak, "MB", at_most=100 * cores())

@@ -15,7 +15,7 @@ from gearfault_core.features.patterns import code_type, pattern_entropy
 from gearfault_core.work import cores, thread_map
 
 # Large enough that threads seldom wait for the GIL between NumPy calls, small enough for the shared cache.
-BLOCK_SAMPLES = 500_000
+BLOCK_SAMPLES = 800_000
 _PIECE_BYTES = 1_200_000
 _MOST_SCALES_TOGETHER = 32
 MAX_CLASSES = 100
@@ -179,7 +179,7 @@ def _in_blocks(
     windows = np.atleast_2d(windows)
     entropy = np.empty((prod(batch), scales))
     # A batch of less than a block for each core is still shared out, unless it is too small to gain.
-    per_block = np.clip(entropy.shape[0] * samples / cores(), BLOCK_SAMPLES / 4, BLOCK_SAMPLES)
+    per_block = np.clip(entropy.shape[0] * samples / cores(), BLOCK_SAMPLES / 6, BLOCK_SAMPLES)
     step = ceil(per_block / samples)
 
     def fill(first: int) -> None:

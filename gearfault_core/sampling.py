@@ -21,6 +21,19 @@ def rank_in_class(labels: Array, seed: int) -> Indices:
     return ranks
 
 
+def stretches(labels: Array, count: int) -> Indices:
+    """Each row's part, with every class cut into `count` runs of neighbouring rows. A class's only row gets -1.
+
+    Neighbouring windows resemble each other, so holding out a run is a fairer test than a random share.
+    """
+    parts = np.full(len(labels), -1, dtype=np.intp)
+    for name in np.unique(labels):
+        rows = np.flatnonzero(labels == name)
+        if len(rows) > 1:
+            parts[rows] = np.arange(len(rows)) * count // len(rows)
+    return parts
+
+
 def groups_per_class(labels: Array, groups: Array) -> dict[str, int]:
     """How many groups each class occurs in."""
     names, table, _ = _cross_tabulate(labels, groups)

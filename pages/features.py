@@ -1,27 +1,45 @@
 import streamlit as st
 
 from gearfault_core.data.windows import cut_windows
-from gearfault_core.features.sets import FEATURE_SETS, feature_table
-from gearfault_core.plots.features import entropy_figure
+from gearfault_core.features.sets import ENTROPIES, FEATURE_SETS, by_channel, feature_table
+from gearfault_core.plots.features import entropy_figure, spectrum_figure
+from gearfault_core.plots.filters import response_figure
 from gearfault_core.plots.style import colours_for
-from pages._ui import cached, settings, show
+from pages._ui import settings, show
+from pages._ui.cached import CachedRunner
 
 st.title("Features")
 with show.refusals():
-    chosen = settings.analysis()
+    chosen, runner = settings.analysis(), CachedRunner()
     dataset = chosen.dataset
     windows = cut_windows(dataset, chosen.window)
-    features = {name: cached.features(windows, name, chosen.features) for name in FEATURE_SETS}
+    names, channel = list(ENTROPIES), 0
+    if windows.channel_count > 1:
+        names.append("mvrcmfde")
+        channel = st.selectbox("Channel shown", range(windows.channel_count), 0, dataset.channels[0].__getitem__)
+    features = {name: runner.features(windows, name, chosen.features) for name in names}
     labels = windows.categories(chosen.label, blank="no label")
+    colours = colours_for(labels)
 
     st.caption(
         f"Entropy against scale, for {len(windows):,} windows from {dataset.description}. Lines are class means, "
         "and bands one standard deviation either side. Classes differ where their bands part."
     )
-    entropies = {FEATURE_SETS[name].title: values for name, values in features.items()}
-    show.chart(entropy_figure(entropies, labels, colours_for(labels)), "entropy")
+    entropies = {
+        FEATURE_SETS[name].title: by_channel(windows, name, values)[:, 0 if FEATURE_SETS[name].is_joint else channel]
+        for name, values in features.items()
+    }
+    show.chart(entropy_figure(entropies, labels, colours), "entropy")
     show.warnings(dataset.warnings + windows.warnings)
     with st.container(horizontal=True, vertical_alignment="center"):
         file_name = "simulated-features.csv" if dataset.simulated else "features.csv"
         show.download("Download the features", lambda: feature_table(windows, features), file_name)
         show.next_page("reduction")
+
+    st.subheader("Spectrum")
+    spectra = by_channel(windows, "spectrum", runner.features(windows, "spectrum", chosen.features))[:, channel]
+    line_hz = windows.sample_rate_hz and windows.sample_rate_hz / windows.length
+    show.chart(spectrum_figure(spectra, labels, line_hz, colours), "spectrum")
+    if chosen.features.low_pass:
+        st.subheader("Low-pass response")
+        show.chart(response_figure(chosen.features.low_pass, windows.sample_rate_hz), "response")

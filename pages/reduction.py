@@ -2,43 +2,80 @@ from dataclasses import replace
 
 import streamlit as st
 
+from gearfault_core.diagnosis.methods import CLASSIFIERS, QUICK_CLASSIFIER
+from gearfault_core.evaluation.compare import compare_on
+from gearfault_core.evaluation.result import FoldResult
+from gearfault_core.evaluation.task import Task
 from gearfault_core.features.sets import FEATURE_SETS
 from gearfault_core.plots.features import MOST_POINTS, scatter_figure
+from gearfault_core.plots.masses import coefficient_figure, mass_figure
 from gearfault_core.plots.style import colours_for
-from gearfault_core.reduction.reducers import NO_REDUCER, REDUCERS
-from pages._ui import cached, settings, show
+from gearfault_core.reduction.reducers import REAL_REDUCERS
+from pages._ui import settings, show, widgets
+from pages._ui.cached import CachedRunner
+
+
+def masses(task: Task, result: FoldResult) -> None:
+    if not (found := result.masses):
+        return
+    coefficient, outliers = result.fitted["distance_coefficient"], found.windows[found.is_outlier]
+    st.subheader("MLDA's masses")
+    st.caption(
+        f"A training window's mass is the number of windows within {coefficient:g} times the mean distance, itself "
+        f"included. Outliers have no neighbour, and are drawn as crosses: {len(outliers):,} of {len(found.windows):,}."
+    )
+    left, right = st.columns([3, 2])
+    with left:
+        show.chart(mass_figure(found, task.labels, task.windows.categories("path"), colours_for(task.labels)), "masses")
+    if found.validation_accuracy:
+        with right:
+            show.chart(coefficient_figure(found, coefficient), "coefficients")
+    if len(outliers):
+        with st.expander("The outliers"):
+            show.table(task.windows.describe().iloc[outliers][["path", "start_sample"]])
+
 
 st.title("Reduction")
 with show.refusals():
-    chosen = settings.analysis()
-    task, method = settings.split_and_reduction(chosen)
+    chosen, runner = settings.analysis(), CachedRunner()
+    split, method = settings.split_and_method(chosen)
+    task = chosen.task(split)
     folds = {fold.name: fold for fold in task.split.folds}
     with st.container(horizontal=True):
-        method = replace(method, features=settings.choose("Features", FEATURE_SETS, method.features, "features"))
-        fold = folds[settings.pick("Fold", list(folds), "fold")]
+        features = widgets.choose("Features", FEATURE_SETS, method.features, "reduction-features")
+        classifier = widgets.choose("Classifier", CLASSIFIERS, QUICK_CLASSIFIER, "reduction-classifier")
+        fold = folds[widgets.pick("Fold", list(folds), "fold")]
         columns = list(dict.fromkeys([chosen.label, *chosen.dataset.grouping_columns]))
-        colour_by = settings.pick("Colour by", columns, f"colour-{chosen.label}")
-        view = st.segmented_control(
-            "View", ["2-D", "3-D"], default="2-D", required=True, key="view", persist_state="session"
-        )
+        colour_by = widgets.pick("Colour by", columns, f"colour-{chosen.label}")
+        dimensions = 2 if widgets.segments("View", ["2-D", "3-D"], "view") == "2-D" else 3
+    runner.features(task.windows, features, method.feature_settings)  # a refusal here is said once, not eight times
+    one_fold = replace(task, split=replace(task.split, folds=(fold,)))
+    comparison = compare_on(one_fold, method.combinations([features], REAL_REDUCERS, [classifier]), runner)
+
     drawn = f" ({MOST_POINTS:,} are drawn)" if len(fold.test) > MOST_POINTS else ""
     st.caption(
         show.safe(
-            f"Each point is one of {len(fold.test):,} held-out windows{drawn} from {chosen.dataset.description}, "
-            f"placed by a method fitted on {len(fold.train):,} others. Split: {task.split.name}."
+            f"Points and scores are of {len(fold.test):,} held-out windows{drawn} from {chosen.dataset.description}, "
+            f"placed by methods fitted on {len(fold.train):,} others. Split: {task.split.name}. The spacing ratio is "
+            "the distance between classes over that within them."
         )
     )
+    show.table(comparison.table.drop(columns=["rank", "features", "classifier", "spread", "macro_f1"]))
+    show.warnings(task.warnings)
 
-    values = cached.features(task.windows, method.features, method.feature_settings)
     groups = task.windows.categories(colour_by, blank="unknown")
     paths = task.windows.categories("path")[fold.test]
-    names = [name for name in REDUCERS if name != NO_REDUCER]
-    panels = [panel for _ in names[::2] for panel in st.columns(2)]
-    for name, panel in zip(show.progress(names, "Reducing"), panels, strict=False):
-        with panel.container(border=True), show.refusals():
-            st.markdown(f"**{REDUCERS[name].title}**")
-            points = cached.embedding(task, values, fold, replace(method, reducer=name))
-            figure = scatter_figure(points, groups[fold.test], paths, colours_for(groups), 2 if view == "2-D" else 3)
-            show.chart(figure, name)
-    show.warnings(task.warnings)
+    panels = [panel for _ in REAL_REDUCERS[::2] for panel in st.columns(2)]
+    for outcome, panel in zip(comparison.outcomes, panels, strict=False):
+        with panel.container(border=True):
+            st.markdown(f"**{outcome.method.titles['reducer']}**")
+            if outcome.evaluation:
+                points = outcome.evaluation.folds[0].coordinates
+                figure = scatter_figure(points, groups[fold.test], paths, colours_for(groups), dimensions)
+                show.chart(figure, outcome.method.reducer)
+            else:
+                st.error(show.safe(outcome.problem), icon=":material/error:")
+    for outcome in comparison.outcomes:
+        if outcome.evaluation:
+            masses(task, outcome.evaluation.folds[0])
     show.next_page("classification")

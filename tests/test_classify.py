@@ -4,7 +4,7 @@ from sklearn.datasets import make_blobs, make_circles, make_classification
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from gearfault_core import MPASVC, GearfaultError, SupervisedIsomap, marine_predators
+from gearfault_core import MPASVC, GearfaultError, Softmax, SupervisedIsomap, marine_predators
 from gearfault_core.classify import svm
 from gearfault_core.classify.svm_error import CrossValidatedError, Fold
 
@@ -62,7 +62,7 @@ def test_the_shortcuts_give_the_search_that_plain_cross_validation_gives(points)
     assert plain(np.log10([fast.best()]), None) == [first.value]
 
 
-@parametrize_with_checks([MPASVC(population=6, iterations=3)])
+@parametrize_with_checks([MPASVC(population=6, iterations=3), Softmax()])
 def test_estimator_checks(estimator, check):
     check(estimator)
 
@@ -105,3 +105,13 @@ def test_labels_that_cannot_be_learned(y, message):
 def test_the_optimiser_avoids_where_the_objective_is_undefined():
     found = marine_predators(lambda x, _: np.where(x[:, 0] < 0, np.nan, (x[:, 0] - 1) ** 2), [-5], [5], rng=0)
     assert found.position[0] == pytest.approx(1, abs=0.01)
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_softmax_equals_the_papers_gradient_descent(classes):
+    x, y = make_blobs(80, centers=classes, cluster_std=3, random_state=0)
+    z, weights = np.c_[(x - x.mean(axis=0)) / x.std(axis=0), np.ones(80)], np.zeros((3, classes))
+    for _ in range(3000):
+        probabilities = np.exp(z @ weights) / np.exp(z @ weights).sum(axis=1, keepdims=True)
+        weights -= 0.5 * (z.T @ (probabilities - np.eye(classes)[y]) / 80 + 0.05 * weights * [[1], [1], [0]])
+    np.testing.assert_allclose(Softmax().fit(x, y).predict_proba(x), probabilities, atol=1e-3)

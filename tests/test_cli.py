@@ -128,3 +128,35 @@ def test_only_an_explicit_host_widens_the_dashboards_reach():
 def test_the_core_loads_neither_streamlit_nor_plotly():
     code = "from gearfault_core import *; import sys; print({'streamlit', 'plotly', 'sklearn'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "{'sklearn'}"
+
+
+def test_the_second_papers_method_with_its_options(run, run_json, folder):
+    words = ("evaluate", folder, "--window", 500, "--method", "mlda-softmax")
+    result = run_json(*words, "--pass-hz", 200, "--stop-hz", 300, "--distance-coefficient", 0.9)
+    assert (result["method"], result["accuracy"]) == ("Spectrum, low-passed + MLDA + softmax", 1)
+    assert {fold["distance_coefficient"] for fold in result["folds"]} == {0.9}
+    status, _, err = run(*words, "--low-pass")
+    assert (status, "stop_hz is 1,200; set it below the Nyquist" in err) == (2, True)
+
+
+def test_compare(run, run_json, folder):
+    assert len(run_json("compare", folder, "--window", 500, "--repeats", 1)["methods"]) == 8
+    words = ("compare", folder, "--window", 60, "--reducer", "pca,lda", "--method", "mlda-softmax")
+    rows = run_json(*words)["methods"]
+    assert [(x["rank"], x["reducer"], "too short" in x["problem"]) for x in rows] == [
+        (1, "MLDA", False),
+        (None, "PCA", True),
+        (None, "LDA", True),
+    ]
+    status, out, _ = run(*words)
+    assert (status, out.count("too short"), "NA" in out) == (0, 2, False)
+    assert run(*words[:-2])[0] == 2
+    assert "choose from pca" in run("compare", folder, "--reducer", "pca,nope")[2]
+
+
+def test_study(run, run_json, folder):
+    result = run_json("study", "noise-entropies")
+    assert [row["entropy"] for row in result["sections"][0]["table"]] == ["RCMFDE", "MFDE", "MPE"]
+    assert (result["simulated"], len(result["sections"][0]["charts"][0])) == (True, 150)
+    status, out, _ = run("study", "entropies", "--window", 500, "--iterations", 1, folder)
+    assert (status, out.count("Split: "), "6 recordings" in out) == (0, 2, True)

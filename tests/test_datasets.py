@@ -122,7 +122,7 @@ def test_an_upload_that_fits_two_rows_gets_neither_label():
 
 def test_windows_tile_each_recording():
     windows = cut_windows(dataset([np.arange(25.0), -np.arange(10.0)], label=["a", "b"]), 10)
-    assert windows.samples(range(3))[:, [0, -1]].tolist() == [[0, 9], [10, 19], [0, -9]]
+    assert windows.samples(range(3))[:, 0, [0, -1]].tolist() == [[0, 9], [10, 19], [0, -9]]
     assert windows.categories("label").tolist() == ["a", "a", "b"]
 
 

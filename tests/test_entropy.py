@@ -1,6 +1,7 @@
 import doctest
 import tracemalloc
 from collections import Counter
+from itertools import combinations
 from math import factorial, log
 
 import numpy as np
@@ -10,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import norm
 
-from gearfault_core import GearfaultError, mfde, mpe, rcmfde
-from gearfault_core.features import entropy, patterns
+from gearfault_core import GearfaultError, mfde, mpe, multivariate_rcmfde, rcmfde
+from gearfault_core.features import amplitudes, entropy, patterns
 
 ALL = [rcmfde, mfde, mpe]
 
@@ -33,9 +34,12 @@ def mean_probability_entropy(series_of_patterns):
 
 
 def naive_dispersion(x, m, c, delay, scales, composite):
+    """Of one channel, or of several as rows."""
+
     def fluctuations(scale, shift):
-        u = norm.cdf(coarse(x, scale, shift), x.mean(), x.std(ddof=1))
-        return [tuple(np.diff(v)) for v in embedded(np.minimum(np.floor(c * u), c - 1), m, delay)]
+        u = [norm.cdf(coarse(row, scale, shift), row.mean(), row.std(ddof=1)) for row in np.atleast_2d(x)]
+        vectors = np.concatenate([embedded(np.minimum(np.floor(c * row), c - 1), m, delay) for row in u], axis=1)
+        return [tuple(np.diff(members)) for vector in vectors for members in combinations(vector, m)]
 
     return [
         mean_probability_entropy([fluctuations(scale, shift) for shift in range(scale if composite else 1)])
@@ -68,6 +72,21 @@ def test_dispersion_entropies_equal_the_naive_version(case, c, composite):
     np.testing.assert_allclose(fast, naive, rtol=0, atol=1e-9)
 
 
+@given(st.integers(0, 99), st.integers(1, 3), st.integers(2, 3), st.integers(2, 12), st.integers(1, 2))
+def test_multivariate_rcmfde_equals_the_naive_version(seed, channels, m, c, delay):
+    x = (np.random.default_rng(seed).normal(size=(2, channels, 41 + seed % 9)) + 3) * np.c_[[1, 1e6, 0.1][:channels]]
+    naive = [naive_dispersion(window, m, c, delay, 4, True) for window in x]
+    np.testing.assert_allclose(multivariate_rcmfde(x, m=m, c=c, delay=delay, scales=4), naive, rtol=0, atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("shape", "m", "message"), [((500,), 2, "channels, samples"), ((30, 3000), 5, "fewer channels")]
+)
+def test_multivariate_refusals(shape, m, message):
+    with pytest.raises(GearfaultError, match=message):
+        multivariate_rcmfde(np.ones(shape), m=m)
+
+
 @given(cases(), st.booleans())
 def test_mpe_equals_the_naive_version_also_with_ties(case, quantise):
     x, m, delay, scales = case
@@ -81,9 +100,9 @@ def test_mpe_equals_the_naive_version_also_with_ties(case, quantise):
 def test_the_ways_of_counting_agree(kinds, shifts, extra, seed):
     codes = np.random.default_rng(seed).integers(kinds, size=(500, 40 + extra), dtype=np.uint8)
     naive = [mean_probability_entropy([row[k::shifts].tolist() for k in range(shifts)]) for row in codes[:3]]
-    by_bits = patterns.pattern_entropy(codes, kinds, shifts)[:3]
-    by_bins = patterns.pattern_entropy(codes[:3], kinds, shifts)
-    by_sorting = patterns.pattern_entropy(codes[:3], 10**6, shifts)
+    by_bits = patterns.pattern_entropy(codes[:, None], kinds, shifts)[:3]
+    by_bins = patterns.pattern_entropy(codes[:3, None], kinds, shifts)
+    by_sorting = patterns.pattern_entropy(codes[:3, None], 10**6, shifts)
     np.testing.assert_allclose([by_bits, by_bins, by_sorting], [naive] * 3, rtol=0, atol=1e-12)
 
 
@@ -125,7 +144,7 @@ def test_blocks_and_batch_shape_do_not_change_a_window(function, piece_bytes, mo
     before = x.copy()
     alone = [[function(row, scales=6) for row in rows] for rows in x]
     monkeypatch.setattr(entropy, "BLOCK_SAMPLES", 2000)
-    monkeypatch.setattr(entropy, "_PIECE_BYTES", piece_bytes)
+    monkeypatch.setattr(amplitudes, "_PIECE_BYTES", piece_bytes)
     monkeypatch.setattr(patterns, "_MANY_CODES", 0)
     np.testing.assert_allclose(function(x, scales=6), alone, rtol=0, atol=1e-12)
     np.testing.assert_array_equal(x, before)

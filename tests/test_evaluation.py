@@ -22,7 +22,8 @@ from gearfault_core import (
 )
 from gearfault_core.diagnosis.methods import CLASSIFIERS
 from gearfault_core.evaluation.result import FoldResult
-from gearfault_core.evaluation.run import embed_held_out, prepare_task, run_fold
+from gearfault_core.evaluation.run import run_fold
+from gearfault_core.evaluation.task import prepare_task
 from gearfault_core.reduction.reducers import REDUCERS
 from gearfault_core.sampling import deal_groups, groups_per_class, subsample
 from tests.samples import dataset, noise_dataset, tone
@@ -132,7 +133,7 @@ def test_a_subsample_keeps_a_rare_class():
 @given(st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from("abd")), min_size=8, max_size=40))
 def test_scores_equal_scikit_learns(pairs):
     truth, predicted = np.array([*pairs, ("a", "b")], dtype=object).T
-    folds = (FoldResult("1", 0, truth[:3], predicted[:3]), FoldResult("2", 0, truth[3:], predicted[3:]))
+    folds = [FoldResult("", 0, truth[part], predicted[part], None) for part in (slice(3), slice(3, None))]
     result = Evaluation("", "", folds, (), False, ())
     assert result.accuracy == pytest.approx(accuracy_score(truth, predicted))
     assert result.macro_f1 == pytest.approx(f1_score(truth, predicted, average="macro"))
@@ -147,15 +148,21 @@ def test_every_combination_learns_an_easy_task(folder, reducer, classifier):
     assert evaluate(load_dataset(folder), method, window=500).accuracy > 0.9
 
 
-def test_test_labels_and_other_test_windows_have_no_say():
+@pytest.mark.parametrize("reducer", REDUCERS)
+def test_test_labels_and_other_test_windows_have_no_say(reducer):
     prepared = task(noise_dataset("abab"))
     fold = prepared.split.folds[0]
     features = np.random.default_rng(0).normal(size=(len(prepared.labels), 8))
     other_labels, other_features = prepared.labels.copy(), features.copy()
     other_labels[fold.test], other_features[fold.test[5:]] = "z", 100
-    for call in (embed_held_out, lambda *x: run_fold(*x).predicted):
-        first, second = call(features, prepared.labels, fold, QUICK), call(other_features, other_labels, fold, QUICK)
-        np.testing.assert_array_equal(first[:5], second[:5])
+    method = Method(reducer=reducer, population=4, iterations=2)
+    first, second = (
+        run_fold(features, prepared.labels, fold, method),
+        run_fold(other_features, other_labels, fold, method),
+    )
+    np.testing.assert_array_equal(first.coordinates[:5], second.coordinates[:5])
+    np.testing.assert_array_equal(first.predicted[:5], second.predicted[:5])
+    assert first.fitted == second.fitted
 
 
 def test_white_noise_with_arbitrary_labels_scores_at_chance():

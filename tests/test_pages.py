@@ -45,12 +45,14 @@ def test_an_uploaded_folder_fills_every_page(folder):
     app = start(tone_files())
     assert app.session_state.workspace.dataset.table["label"].tolist() == ["healthy"] * 3 + ["worn"] * 3
     assert [len(chart) for chart in traces(app)] == [2]
-    (entropy,) = traces(visit(app, "features"))
+    entropy, _ = traces(visit(app, "features"))
     assert [trace["name"] for trace in entropy if trace["mode"] != "none"] == ["healthy", "worn"] * 3
-    assert [[x["type"] for x in chart] for chart in traces(visit(app, "reduction"))] == [["scatter"] * 2] * 4
-    assert {len(trace["text"]) for chart in traces(app) for trace in chart} == {12}  # held-out windows only
+    *scatters, masses, _ = traces(visit(app, "reduction"))
+    assert [[len(trace["text"]) for trace in chart] for chart in scatters] == [[12, 12]] * 8  # held-out windows only
+    assert [len(trace["text"]) for trace in masses] == [24, 24]
+    assert sorted(app.dataframe[0].value["reducer"]) == ["Isomap", "LDA", "LE", "LLE", "LPP", "MLDA", "PCA", "S-Isomap"]
     app.segmented_control(key="view").set_value("3-D").run()
-    assert [chart[0]["type"] for chart in traces(app)] == ["scatter3d", "scatter", "scatter3d", "scatter3d"]
+    assert [chart[0]["type"] for chart in traces(app)[:8]] == ["scatter3d", "scatter", *["scatter3d"] * 6]
     expected = evaluate(load_dataset(folder), window=500)
     confusion, convergence = traces(visit(app, "classification"))
     assert confusion[0]["text"] == expected.confusion.to_numpy().astype(str).tolist()
@@ -68,7 +70,7 @@ def test_simulated_data_is_called_so_on_every_page():
     app = start()
     app.number_input(key="simulation-duration_s").set_value(0.2)
     app.button[0].click().run()
-    app.session_state.classifier = "svm"
+    app.session_state.iterations = 1
     for page in ["data", *ANALYSES]:
         assert visit(app, page).sidebar.markdown[0].value == "**48 simulated recordings**"
         assert traces(app)
@@ -123,9 +125,39 @@ def test_an_edit_stays_with_its_row_among_copies_and_yields_to_a_new_manifest():
 
 def test_the_sidebars_channel_does_not_carry_over_to_new_data():
     app = visit(start({"a.csv": csv(x=tone(None, 0), y=tone(None, 1))}), "features")
-    app.sidebar.selectbox[0].set_value("y").run()
+    app.sidebar.multiselect[0].set_value(["y"]).run()
     upload(visit(app, "data"), {"b.csv": csv(x=tone(None, 2), y=tone(None, 3))})
-    assert visit(app, "features").sidebar.selectbox[0].value == "As in the table"
+    assert visit(app, "features").sidebar.multiselect[0].value == []
+
+
+def test_several_channels_and_the_low_pass_on_the_features_page():
+    app = visit(start({"a.csv": csv(time_s=np.arange(6000) / 8000, x=tone(None, 0), y=tone(None, 1))}), "features")
+    app.sidebar.multiselect[0].set_value(["x", "y"])
+    entropy, _, response = traces(app.toggle(key="low_pass").set_value(True).run())
+    assert (len({trace["xaxis"] for trace in entropy}), len(response)) == (4, 1)
+    assert "Nyquist" in app.number_input(key="stop_hz").set_value(5000.0).run().error[0].value
+
+
+def test_the_ranking_waits_for_its_button_and_shows_a_failure_in_its_row():
+    app = start(tone_files())
+    app.session_state["classification-view"] = "Rank several"
+    visit(app, "classification", window=80).multiselect(key="rank-features").set_value(["rcmfde", "spectrum"])
+    app.multiselect(key="rank-reducers").set_value(["mlda"]).run()
+    assert not app.dataframe
+    table = click(app, "Rank 2 methods").dataframe[0].value
+    assert (table["accuracy"][0], "too short" in table["problem"][1], app.get("progress")) == (1, True, [])
+    assert not app.multiselect(key="rank-reducers").set_value(["pca"]).run().dataframe
+
+
+def test_a_study_runs_without_data_and_on_the_data_in_use():
+    app = visit(start(tone_files()), "studies")
+    app.selectbox(key="study").set_value("noise-entropies").run()
+    assert click(app, "Run").dataframe[0].value["entropy"].tolist() == ["RCMFDE", "MFDE", "MPE"]
+    app.selectbox(key="study").set_value("entropies").run()
+    app.segmented_control(key="source").set_value("The data in use").run()
+    app.number_input(key="window").set_value(500).run()
+    assert click(app, "Run").dataframe[0].value["accuracy"].iloc[0] == 1
+    assert not app.number_input(key="window").set_value(600).run().dataframe
 
 
 def test_labels_stay_text_in_charts():

@@ -31,3 +31,8 @@ def test_bearings_trained_on_one_load(cwru):
 def test_bearings_with_shuffled_labels_score_at_chance(cwru):
     shuffled = cwru.with_table(cwru.table.assign(label=np.random.default_rng(0).permutation(cwru.table["label"])))
     assert evaluate(shuffled, Method(population=6, iterations=2)).accuracy < 0.25
+
+
+def test_mlda_on_gears_at_an_unseen_load(shared):
+    data = load_dataset(shared / "data/gear-broken-tooth")
+    assert evaluate(data, "mlda-softmax", split=SplitSettings("hold-out", "load")).accuracy >= 0.97

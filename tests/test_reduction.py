@@ -9,9 +9,9 @@ from sklearn.neighbors import NearestCentroid
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from gearfault_core import GearfaultError, SupervisedIsomap
+from gearfault_core.reduction.graph import bridged_graph
 from gearfault_core.reduction.mapping import KernelMap
 from gearfault_core.reduction.reducers import REDUCERS, NamedReducer
-from gearfault_core.reduction.supervised_isomap import bridged_graph
 
 
 def naive_embedding(x, y, neighbours, weight, dimensions):
@@ -103,7 +103,8 @@ def test_every_reducer_fits_itself_to_few_points(name):
         NamedReducer(name).fit(x * 0, y)
 
 
-@pytest.mark.parametrize(("classes", "dimensions"), [(2, 5), (9, 8)])
-def test_automatic_dimensions(classes, dimensions):
-    x, y = make_blobs(90, n_features=20, centers=classes, random_state=0)
-    assert NamedReducer("siso").fit_transform(x, y).shape == (90, dimensions)
+@pytest.mark.parametrize(("classes", "dimensions"), [(2, 3), (9, 8)])
+def test_automatic_dimensions_are_the_intrinsic_or_what_the_classes_need(classes, dimensions):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(450, 3)) @ rng.normal(size=(3, 20))
+    assert NamedReducer("siso").fit_transform(x, np.arange(450) % classes).shape == (450, dimensions)

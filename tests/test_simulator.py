@@ -15,6 +15,7 @@ from gearfault_core import (
     write_simulation,
 )
 from gearfault_core.machine import PAPER_STAGES, Bearing
+from gearfault_core.simulate.noise import coloured_noise
 from gearfault_core.simulate.planetary import BEARING, STATES
 
 ONE = Simulation(machines=1, runs=1, duration_s=2.0, snr_db=30.0)
@@ -129,3 +130,21 @@ def test_at_severity_zero_no_state_has_a_spectrum_of_its_own():
         low, high = (np.median(heights[abs(frequencies - hz) < 300]) for hz in (1900, 3600))
         levels_db.append(20 * np.log10(high / low))
     assert np.ptp(levels_db) < 2
+
+
+def test_the_spur_gears_states_have_the_lines_that_the_paper_describes():
+    heights = {}
+    for name, (x, _) in states(replace(ONE, gearbox="spur", snr_db=100.0)).items():
+        frequencies, lines = spectrum(x)
+        heights[name] = {order: lines[frequencies == 40 * order][0] / lines.max() for order in (18, 35, 36, 72)}
+    assert {name: [x for x in found if found[x] > 0.01] for name, found in heights.items()} == {
+        "normal": [36, 72],
+        "worn": [18, 36, 72],
+        "broken": [35, 36, 72],
+    }
+
+
+@pytest.mark.parametrize(("colour", "slope"), [("white", 0), ("blue", 1)])
+def test_the_power_of_noise_against_frequency(colour, slope):
+    power = (np.abs(np.fft.rfft(coloured_noise(colour, 200, 512, np.random.default_rng(0)))) ** 2).mean(axis=0)
+    assert np.polyfit(np.log(np.arange(1, 257)), np.log(power[1:]), 1)[0] == pytest.approx(slope, abs=0.03)

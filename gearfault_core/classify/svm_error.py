@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial.distance import cdist
 from sklearn import config_context
 from sklearn.svm import SVC
 
 from gearfault_core.arrays import Floats, Indices
+from gearfault_core.distances import squared_distances
 from gearfault_core.work import thread_map
 
 STEPS_PER_DECADE = 5
@@ -37,8 +37,8 @@ class Fold:
 
     def __init__(self, train: Floats, train_classes: Indices, test: Floats, test_classes: Indices) -> None:
         self.train_classes, self.test_classes = train_classes, test_classes
-        self._among_train = cdist(train, train, "sqeuclidean")
-        self._to_train = cdist(test, train, "sqeuclidean")
+        self._among_train = squared_distances(train)
+        self._to_train = squared_distances(test, train)
         self._by_gamma: dict[float, list[Solution]] = defaultdict(list)
 
     def recall(self, candidate: Candidate) -> Solution | None:

@@ -12,10 +12,12 @@ from gearfault_core.errors import GearfaultError
 
 COMMANDS = {
     "dashboard": "open the dashboard in a browser (the default)",
-    "simulate": "write simulated planetary gearbox recordings and their manifest",
+    "simulate": "write simulated gearbox recordings and their manifest",
     "inspect": "show a recording's sample rate and channels",
-    "features": "write a table of each window's entropy features",
+    "features": "write a table of each window's features",
     "evaluate": "score a method on windows that it was not trained on",
+    "compare": "rank several methods on the same splits",
+    "study": "repeat an experiment from one of the papers",
 }
 
 
@@ -30,8 +32,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "dashboard")
     try:
-        options = _build_parser(words[0]).parse_args(words)
-        if options.version:
+        options = _parse(words)
+        if getattr(options, "version", False):
             from importlib.metadata import version  # slower than all the rest of --help
 
             print("gearfault", version("gearfault"))
@@ -49,14 +51,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _build_parser(chosen: str) -> _Parser:
+def _parse(words: list[str]) -> argparse.Namespace:
     parser = _Parser(prog="gearfault", description="Diagnose gearbox faults from vibration recordings.")
     parser.add_argument("--version", action="store_true", help="show the version")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        if name == chosen:  # the others' imports would take a second
+        if name == words[0]:  # the others' imports would take a second
             module = import_module(f"{__name__}.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
-    return parser
+            return command.parse_intermixed_args(words[1:])  # an optional DATA may follow the options
+    return parser.parse_args(words)

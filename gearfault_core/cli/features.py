@@ -1,16 +1,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from gearfault_core.cli.options import add_data_options, given, load
+from gearfault_core.cli.options import add_data_options, add_names, feature_settings, load
 from gearfault_core.cli.output import progress, report
 from gearfault_core.data.windows import cut_windows
-from gearfault_core.features.sets import (
-    DEFAULT_FEATURES,
-    FEATURE_SETS,
-    FeatureSettings,
-    extract_features,
-    feature_table,
-)
+from gearfault_core.features.sets import DEFAULT_FEATURES, FEATURE_SETS, extract_features, feature_table
 from gearfault_core.io.export import check_holds_no_input, csv_bytes, write_file
 from gearfault_core.io.manifest import MANIFEST_NAME
 
@@ -18,9 +12,7 @@ from gearfault_core.io.manifest import MANIFEST_NAME
 def add_arguments(parser: ArgumentParser) -> None:
     add_data_options(parser)
     parser.add_argument("-o", "--output", required=True, metavar="TABLE.csv", help="the table to write")
-    parser.add_argument(
-        "--features", choices=FEATURE_SETS, action="append", help=f"may be repeated (default: {DEFAULT_FEATURES})"
-    )
+    add_names(parser, "--features", FEATURE_SETS, DEFAULT_FEATURES)
 
 
 def run(options: Namespace) -> None:
@@ -29,7 +21,7 @@ def run(options: Namespace) -> None:
     folder = data if data.is_dir() else data.parent
     check_holds_no_input(options.output, [data, folder / MANIFEST_NAME, *(folder / x for x in dataset.table["path"])])
     windows = cut_windows(dataset, options.window)
-    settings = FeatureSettings(**given(options, FeatureSettings))
+    settings = feature_settings(options)
     names = options.features or [DEFAULT_FEATURES]
     features = {name: extract_features(windows, name, settings, progress=progress) for name in names}
     write_file(options.output, csv_bytes(feature_table(windows, features)))

@@ -1,24 +1,32 @@
 """Options that several commands share."""
 
-from argparse import ArgumentParser, Namespace
-from collections.abc import Mapping
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import fields
 from typing import Any
 
 from gearfault_core.cli.output import add_json_option, progress
 from gearfault_core.data.dataset import Dataset
 from gearfault_core.data.windows import DEFAULT_WINDOW
+from gearfault_core.dsp.filters import LowPass
 from gearfault_core.features.sets import FeatureSettings
 from gearfault_core.io.datasets import load_dataset
 
+DATA_HELP = "a manifest, a folder with a sub-folder a class, or a recording"
 
-def add_data_options(parser: ArgumentParser) -> None:
-    parser.add_argument("data", metavar="DATA", help="a manifest, a folder with a sub-folder a class, or a recording")
+
+def add_data_options(parser: ArgumentParser, *, optional: str = "") -> None:
+    """`optional` says what happens without data, if it may be left out."""
+    parser.add_argument("data", metavar="DATA", nargs="?" if optional else None, help=DATA_HELP + optional)
     parser.add_argument(
-        "--channel", metavar="NAME", help="the channel to use (default: the manifest's, else the first)"
+        "--channel",
+        action="append",
+        metavar="NAME",
+        help="repeat for several at once, or give 'all' (default: the manifest's, else the first)",
     )
+    window = None if optional else DEFAULT_WINDOW
     parser.add_argument(
-        "--window", type=int, default=DEFAULT_WINDOW, metavar="N", help="samples in a window (default: %(default)s)"
+        "--window", type=int, default=window, metavar="N", help=f"samples in a window (default: {DEFAULT_WINDOW})"
     )
     add_json_option(parser)
     meanings = {
@@ -29,15 +37,43 @@ def add_data_options(parser: ArgumentParser) -> None:
         "mpe_m": "embedding dimension of MPE",
     }
     add_settings(parser.add_argument_group("entropy"), FeatureSettings(), meanings)
+    low_pass = parser.add_argument_group("elliptic low-pass (any of these turns it on)")
+    low_pass.add_argument("--low-pass", action="store_true", dest="is_low_passed", help="filter each window first")
+    meanings = {
+        "pass_hz": "end of the pass band",
+        "stop_hz": "start of the stop band",
+        "ripple_db": "most ripple in the pass band",
+        "attenuation_db": "least attenuation in the stop band",
+    }
+    add_settings(low_pass, LowPass(), meanings)
 
 
 def add_settings(parser: Any, defaults: object, meanings: Mapping[str, str]) -> None:
-    """An option for each named number of a dataclass. One that is not given stays None."""
+    """An option for each named number or switch of a dataclass. One that is not given stays None."""
     for name, meaning in meanings.items():
-        default = getattr(defaults, name)
-        kind = float if isinstance(default, float) else int
-        shown = "" if default is None else f" (default: {default:g})"
-        parser.add_argument(f"--{name.replace('_', '-')}", type=kind, metavar="N", help=meaning + shown)
+        default, flag = getattr(defaults, name), f"--{name.replace('_', '-')}"
+        if isinstance(default, bool):
+            parser.add_argument(flag, action="store_true", default=None, help=meaning)
+        else:
+            kind = float if isinstance(default, float) else int
+            shown = "" if default is None else f" (default: {default:g})"
+            parser.add_argument(flag, type=kind, metavar="N", help=meaning + shown)
+
+
+def add_names(parser: Any, flag: str, names: Collection[str], default: str) -> None:
+    """An option that takes some of `names`, with commas or by repeating it."""
+    meaning = f"any of {', '.join(names)}, with commas between (default: {default})"
+    parser.add_argument(flag, type=_some_of(names), action="extend", metavar="NAMES", help=meaning)
+
+
+def _some_of(names: Collection[str]) -> Callable[[str], list[str]]:
+    def parse(text: str) -> list[str]:
+        chosen = [word.strip() for word in text.split(",")]
+        if unknown := [word for word in chosen if word not in names]:
+            raise ArgumentTypeError(f"there is no '{unknown[0]}'; choose from {', '.join(names)}")
+        return chosen
+
+    return parse
 
 
 def given(options: Namespace, settings: Any) -> dict[str, Any]:
@@ -46,6 +82,12 @@ def given(options: Namespace, settings: Any) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
+def feature_settings(options: Namespace) -> FeatureSettings:
+    limits = given(options, LowPass)
+    low_pass = LowPass(**limits) if limits or options.is_low_passed else None
+    return FeatureSettings(**given(options, FeatureSettings), low_pass=low_pass)
+
+
 def load(path: str, options: Namespace) -> Dataset:
     dataset = load_dataset(path, progress=progress)
-    return dataset.with_channel(options.channel) if options.channel else dataset
+    return dataset.with_channel(*options.channel) if options.channel else dataset

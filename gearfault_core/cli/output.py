@@ -45,6 +45,19 @@ def table_lines(table: "pd.DataFrame", *, index: bool = False) -> list[str]:
     return table.to_string(index=index, float_format="{:.4g}".format, na_rep="-").split("\n")
 
 
+def score_lines(table: "pd.DataFrame") -> list[str]:
+    """A table of scores, under each split's name if it has several. Problems get a column only if there are any."""
+    if "problem" in table and not table["problem"].any():
+        table = table.drop(columns="problem")
+    table = table.astype({"rank": object}).fillna({"rank": "-"}) if "rank" in table else table
+    if "split" not in table:
+        return table_lines(table)
+    parts = (
+        [f"Split: {name}", *table_lines(x.drop(columns="split"))] for name, x in table.groupby("split", sort=False)
+    )
+    return [line for part in parts for line in part]
+
+
 def records(table: "pd.DataFrame") -> list[dict[str, Any]]:
     """Rows for JSON, with null for NaN."""
     return table.astype(object).where(table.notna(), None).to_dict("records")

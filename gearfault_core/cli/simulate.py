@@ -5,11 +5,12 @@ from pathlib import Path
 from gearfault_core.cli.options import add_settings, given
 from gearfault_core.cli.output import add_json_option, progress, report
 from gearfault_core.io.manifest import MANIFEST_NAME
-from gearfault_core.simulate.fleet import Simulation, write_simulation
+from gearfault_core.simulate.fleet import GEARBOXES, Simulation, write_simulation
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("folder", metavar="FOLDER", help="a new or empty folder")
+    parser.add_argument("--gearbox", choices=GEARBOXES, help=f"default: {Simulation.gearbox}")
     meanings = {
         "shaft_rpm": "speed of the input shaft",
         "severity": "size of the faults; 0 is none",

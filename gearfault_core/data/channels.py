@@ -1,10 +1,12 @@
-"""Choosing the channel to analyse where the user names none."""
+"""Choosing the channels to analyse."""
 
 import re
 from collections.abc import Iterable, Sequence
 
 from gearfault_core.data.recording import Recording
 
+ALL_CHANNELS = "all"
+JOINER = " + "
 # What a rig logs beside its vibration.
 _OPERATING_CONDITION = re.compile(
     r"(?<![a-z])(rpm|speed|tach(o(meter)?)?|keyphasor|encoder|trigger|temp(erature)?|torque|label|class)(?![a-z])",
@@ -18,15 +20,27 @@ def common_channels(recordings: Sequence[Recording]) -> list[str]:
     return [name for name in recordings[0].channels if name.casefold() in in_all]
 
 
-def choose_channels(wanted: Iterable[str], recordings: Sequence[Recording]) -> list[str]:
-    """By default the first channel that all have, as column orders may differ; failing that, each one's first.
+def choose_channels(wanted: Iterable[str], recordings: Sequence[Recording]) -> list[tuple[str, ...]]:
+    """The channels that each cell of a table's `channel` column means: one, several joined by +, or all.
 
-    A channel named for speed, temperature or the like comes last.
+    An empty cell means the first channel that all recordings have, as column orders may differ; failing that,
+    each one's first. A channel named for speed, temperature or the like comes last, and is not among "all".
     """
     common = common_channels(recordings)
+
+    def names_in(cell: str, recording: Recording) -> list[str]:
+        if cell.casefold() in map(str.casefold, recording.channels):
+            return [cell]
+        if not cell:
+            return [min([*common, *recording.channels], key=_is_operating_condition)]
+        if cell.casefold() == ALL_CHANNELS:
+            signals = ([x for x in names if not _is_operating_condition(x)] for names in (common, recording.channels))
+            return next(filter(None, signals), [*recording.channels])
+        return [name.strip() for name in cell.split(JOINER if JOINER in cell else JOINER.strip())]
+
     return [
-        r.channel_named(name or min([*common, *r.channels], key=_is_operating_condition))
-        for name, r in zip(wanted, recordings, strict=True)
+        tuple(dict.fromkeys(map(recording.channel_named, names_in(cell, recording))))
+        for cell, recording in zip(wanted, recordings, strict=True)
     ]
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from gearfault_core.arrays import Array, Floats, Indices
-from gearfault_core.data.channels import choose_channels, common_channels
+from gearfault_core.data.channels import JOINER, choose_channels, common_channels
 from gearfault_core.data.copies import find_origins
 from gearfault_core.data.recording import Recording
 from gearfault_core.errors import GearfaultError, listing
@@ -26,6 +26,7 @@ class Dataset:
 
     The table always has `path`, `label`, `channel` and `sample_rate_hz`; what it leaves blank comes from
     the recording. Rates and speeds are numbers, NaN if unknown. Every other cell is text, empty if unknown.
+    `channels` has the names in each row's `channel` cell.
     """
 
     def __init__(
@@ -41,7 +42,8 @@ class Dataset:
             raise GearfaultError(f"The table has {len(table)} rows for {len(self)} recordings; give one each.")
         self.table = _complete(table, self.recordings)
         self._has_default_channel = self.table["channel"].eq("").to_numpy()
-        self.table["channel"] = choose_channels(self.table["channel"], self.recordings)
+        self.channels = choose_channels(self.table["channel"], self.recordings)
+        self.table["channel"] = list(map(JOINER.join, self.channels))
 
     def __len__(self) -> int:
         return len(self.recordings)
@@ -51,13 +53,13 @@ class Dataset:
 
     @cached_property
     def signals(self) -> tuple[Floats, ...]:
-        """Each recording's chosen channel."""
-        return tuple(r.channels[name] for r, name in zip(self.recordings, self.table["channel"], strict=True))
+        """Each recording's first chosen channel."""
+        return tuple(r.channels[names[0]] for r, names in zip(self.recordings, self.channels, strict=True))
 
     @cached_property
     def origins(self) -> Indices:
         """A number for each row, shared by rows of one measurement: copies, or channels of one file."""
-        return find_origins(self.recordings, self.table["channel"].tolist())
+        return find_origins(self.recordings, [names[0] for names in self.channels])
 
     @property
     def simulated(self) -> bool:
@@ -118,8 +120,9 @@ class Dataset:
         changed._has_default_channel = changed._has_default_channel | (self._has_default_channel[rows] & is_same)
         return changed
 
-    def with_channel(self, channel: str) -> "Dataset":
-        return Dataset(self.recordings, self.table.assign(channel=channel), self.notes)
+    def with_channel(self, *names: str) -> "Dataset":
+        """Analyse this channel of every recording; or several at once, or "all"."""
+        return Dataset(self.recordings, self.table.assign(channel=JOINER.join(names)), self.notes)
 
     def select(self, keep: ArrayLike) -> "Dataset":
         """The recordings where `keep` is true, as in ``data.select(data.table["load"] == "0")``."""

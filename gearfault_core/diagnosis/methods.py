@@ -1,38 +1,43 @@
 """A method is a feature set, a reducer and a classifier. Some combinations have names."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
+from sklearn.pipeline import make_pipeline
+
+from gearfault_core.classify.softmax import Softmax
 from gearfault_core.classify.svm import MPASVC, svm_pipeline
 from gearfault_core.errors import check_integer, look_up
 from gearfault_core.features.sets import DEFAULT_FEATURES, FEATURE_SETS, FeatureSettings
-from gearfault_core.reduction.reducers import NO_REDUCER, REDUCERS, NamedReducer
+from gearfault_core.reduction.reducers import NO_REDUCER, REDUCERS, NamedReducer, ReducerSettings
 
 
 @dataclass(frozen=True)
 class Classifier:
     title: str
-    build: Callable[["Method"], Any]
-    """An unfitted estimator, the method's reducer included."""
+    build: Callable[["Method", NamedReducer], Any]
+    """An unfitted pipeline that starts with the reducer, or an estimator whose `pipeline_` will."""
 
 
 CLASSIFIERS = {
-    "mpa-svm": Classifier("MPA-SVM", lambda m: MPASVC(m.population, m.iterations, m.seed, reducer=m.build_reducer())),
-    "svm": Classifier("untuned SVM", lambda m: svm_pipeline(m.build_reducer())),
+    "mpa-svm": Classifier("MPA-SVM", lambda m, reducer: MPASVC(m.population, m.iterations, m.seed, reducer=reducer)),
+    "svm": Classifier("untuned SVM", lambda _, reducer: svm_pipeline(reducer)),
+    "softmax": Classifier("softmax", lambda _, reducer: make_pipeline(reducer, Softmax())),
 }
+QUICK_CLASSIFIER = "svm"
 
 
 @dataclass(frozen=True)
 class Method:
-    """The defaults are the RCMFDE paper's. For `dimensions` and `neighbours`, see `NamedReducer`."""
+    """The defaults are the RCMFDE paper's. `population`, `iterations` and `seed` are the MPA search's."""
 
     features: str = DEFAULT_FEATURES
     reducer: str = "siso"
     classifier: str = "mpa-svm"
     feature_settings: FeatureSettings = FeatureSettings()
-    dimensions: int | None = None
-    neighbours: int | None = None
+    reducer_settings: ReducerSettings = ReducerSettings()
     population: int = 20
     iterations: int = 100
     seed: int = 0
@@ -44,17 +49,32 @@ class Method:
         check_integer("seed", self.seed, 0, 2**32 - 1)
 
     @property
-    def title(self) -> str:
-        reducer = [] if self.reducer == NO_REDUCER else [REDUCERS[self.reducer].title]
-        return " + ".join([FEATURE_SETS[self.features].title, *reducer, CLASSIFIERS[self.classifier].title])
+    def titles(self) -> dict[str, str]:
+        return {
+            "features": FEATURE_SETS[self.features].title + (", low-passed" if self.feature_settings.low_pass else ""),
+            "reducer": REDUCERS[self.reducer].title,
+            "classifier": CLASSIFIERS[self.classifier].title,
+        }
 
-    def build_reducer(self) -> NamedReducer:
-        return NamedReducer(self.reducer, self.dimensions, self.neighbours)
+    @property
+    def title(self) -> str:
+        return " + ".join(title for title in self.titles.values() if title != REDUCERS[NO_REDUCER].title)
 
     def build(self) -> Any:
         """An unfitted scikit-learn classifier of this method's features."""
-        return CLASSIFIERS[self.classifier].build(self)
+        return CLASSIFIERS[self.classifier].build(self, NamedReducer(self.reducer, self.reducer_settings))
+
+    def combinations(
+        self, features: Iterable[str], reducers: Iterable[str], classifiers: Iterable[str]
+    ) -> list["Method"]:
+        """Every feature set with every reducer and classifier, under this method's settings."""
+        parts = product(features, reducers, classifiers)
+        return [replace(self, features=x, reducer=y, classifier=z) for x, y, z in parts]
 
 
 DEFAULT_METHOD = "rcmfde-siso-svm"
-METHODS = {DEFAULT_METHOD: Method()}
+METHODS = {DEFAULT_METHOD: Method(), "mlda-softmax": Method("spectrum", "mlda", "softmax")}
+
+
+def as_method(method: Method | str) -> Method:
+    return look_up("method", method, METHODS) if isinstance(method, str) else method

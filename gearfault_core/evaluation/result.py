@@ -1,12 +1,24 @@
 """What an evaluation found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from gearfault_core.arrays import Array, Floats
+from gearfault_core.arrays import Array, Floats, Indices
+from gearfault_core.reduction.quality import Spacing
+
+
+@dataclass(frozen=True, eq=False)
+class Masses:
+    """What MLDA made of the training windows."""
+
+    windows: Indices
+    masses: Indices
+    is_outlier: Array
+    validation_accuracy: dict[float, float]
+    """Of each distance coefficient tried."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,9 +27,20 @@ class FoldResult:
     training_windows: int
     truth: Array
     predicted: Array
-    best_params: dict[str, float] | None = None
+    coordinates: Floats
+    """The first three of the test windows, after reduction."""
+    spacing: Spacing | None = None
+    """Of the test windows, in all their coordinates."""
+    seconds: float = 0.0
+    """To fit and predict, from features."""
+    fitted: dict[str, float] = field(default_factory=dict)
+    """What the fit chose or found, such as the dimensions and C."""
     convergence: Floats | None = None
-    graph_components: int | None = None
+    masses: Masses | None = None
+
+    @property
+    def accuracy(self) -> float:
+        return float(np.mean(self.truth == self.predicted))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,6 +77,11 @@ class Evaluation:
         return float(np.trace(self.confusion) / self.test_windows)
 
     @property
+    def spread(self) -> float | None:
+        """The standard deviation of the folds' accuracies; None for one fold."""
+        return float(np.std([fold.accuracy for fold in self.folds], ddof=1)) if len(self.folds) > 1 else None
+
+    @property
     def macro_f1(self) -> float:
         return float(self.per_class["f1"].mean())
 
@@ -84,9 +112,8 @@ class Evaluation:
                 "fold": fold.name,
                 "training_windows": fold.training_windows,
                 "test_windows": len(fold.truth),
-                "accuracy": np.mean(fold.truth == fold.predicted),
-                **(fold.best_params or {}),
-                **({"graph_components": fold.graph_components} if fold.graph_components else {}),
+                "accuracy": fold.accuracy,
+                **fold.fitted,
             }
             for fold in self.folds
         )

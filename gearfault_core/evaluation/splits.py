@@ -3,16 +3,18 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 import numpy as np
 
 from gearfault_core.arrays import Array, Indices
 from gearfault_core.data.windows import Windows
-from gearfault_core.errors import GearfaultError, check_integer, listing, look_up
+from gearfault_core.errors import GearfaultError, check_integer, check_number, listing, look_up
 from gearfault_core.sampling import deal_groups, groups_per_class, rank_in_class
 
 MAX_CLASSES = 100
 MAX_COLUMN_VALUES = 100
+MAX_REPEATS = 100
 MIN_TRAINING_WINDOWS = 3
 _MOST_FOLDS = 5
 _EARLY_SHARE = 2 / 3
@@ -20,15 +22,22 @@ _EARLY_SHARE = 2 / 3
 
 @dataclass(frozen=True)
 class SplitSettings:
-    """`kind` is one of `SPLITS`. `column` is for the kinds in `COLUMN_SPLITS`."""
+    """`kind` is one of `SPLITS`. `column` is for the kinds in `COLUMN_SPLITS`, and `train_share` for "random".
+
+    With `repeats`, the split is drawn from that many seeds. Draws that come out alike count once.
+    """
 
     kind: str = "auto"
     column: str | None = None
     seed: int = 0
+    repeats: int = 1
+    train_share: float = 0.1
 
     def __post_init__(self) -> None:
         look_up("split", self.kind, SPLITS)
         check_integer("seed", self.seed, 0, 2**32 - 1)
+        check_integer("repeats", self.repeats, 1, MAX_REPEATS)
+        check_number("train_share", self.train_share, 0.01, 0.9)
         if self.column is not None and self.kind not in COLUMN_SPLITS:
             raise GearfaultError(f"The {self.kind} split takes no column; choose {' or '.join(COLUMN_SPLITS)}.")
 
@@ -54,7 +63,15 @@ class _NotPossibleError(GearfaultError):
 
 def make_split(windows: Windows, labels: Array, settings: SplitSettings) -> Split:
     _check_classes(labels)
-    return _checked(SPLITS[settings.kind].make(windows, labels, settings), windows, labels)
+    draws: dict[frozenset[bytes], Split] = {}
+    for repeat in range(settings.repeats):
+        draw = SPLITS[settings.kind].make(windows, labels, replace(settings, seed=(settings.seed + repeat) % 2**32))
+        draws.setdefault(frozenset(fold.test.tobytes() for fold in draw.folds), draw)
+    split = next(iter(draws.values()))
+    if len(draws) > 1:
+        folds = (replace(x, name=f"draw {i}, {x.name}") for i, draw in enumerate(draws.values(), 1) for x in draw.folds)
+        split = replace(split, name=f"{split.name}, drawn {len(draws)} times", folds=tuple(folds))
+    return _checked(split, windows, labels)
 
 
 def split_at(windows: Windows, labels: Array, training_recordings: int) -> Split:
@@ -110,7 +127,7 @@ def _by_time(windows: Windows, labels: Array, settings: SplitSettings) -> Split:
     place = windows.start // windows.length
     origins = windows.dataset.origins
     longest = np.zeros_like(origins)
-    np.maximum.at(longest, origins, [len(signal) // windows.length for signal in windows.signals])
+    np.maximum.at(longest, origins, [signal.shape[1] // windows.length for signal in windows.signals])
     count = longest[origins[windows.recording]]
     gap = np.floor((count - 1) * _EARLY_SHARE + 0.5).clip(max=count - 2)
     fold = Fold("later part", np.flatnonzero(place < gap), np.flatnonzero(place > gap))
@@ -120,10 +137,18 @@ def _by_time(windows: Windows, labels: Array, settings: SplitSettings) -> Split:
 
 def _at_random(windows: Windows, labels: Array, settings: SplitSettings) -> Split:
     _, classes, counts = np.unique(labels, return_inverse=True, return_counts=True)
-    is_train = rank_in_class(labels, settings.seed) < (counts[classes] + 5) // 10
+    is_train = (
+        rank_in_class(labels, settings.seed)
+        < np.floor(counts * settings.train_share + 0.5).clip(max=counts - 1)[classes]
+    )
+    share = Fraction(settings.train_share).limit_denominator(100)
     fold = Fold("random windows", np.flatnonzero(is_train), np.flatnonzero(~is_train))
     warning = "Random windows put every recording on both sides, so this score overstates what new data will get."
-    return Split("random windows, 1 to train for 9 to test", (fold,), (warning,))
+    return Split(
+        f"random windows, {share.numerator} to train for {share.denominator - share.numerator} to test",
+        (fold,),
+        (warning,),
+    )
 
 
 def _by_column(windows: Windows, labels: Array, settings: SplitSettings) -> Split:

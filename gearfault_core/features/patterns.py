@@ -15,21 +15,22 @@ def code_type(patterns: int) -> np.dtype[np.unsignedinteger]:
 
 
 def pattern_entropy(codes: Array, patterns: int, shifts: int = 1) -> Floats:
-    """Entropy in nats of each row of `codes`, whose values lie in ``range(patterns)``.
+    """Entropy in nats of each window of `codes`, of shape ``(windows, rows, length)`` and in ``range(patterns)``.
 
-    A row interleaves `shifts` series: column i belongs to series ``i % shifts``. Their pattern
-    probabilities are averaged, unweighted. The first few series are one code longer than the others, so a
-    code has one of two weights, and two counts a pattern are enough however many series there are.
+    A window's rows are counted together. A row interleaves `shifts` series: column i belongs to series
+    ``i % shifts``. Their pattern probabilities are averaged, unweighted. The first few series are one code
+    longer than the others, so a code has one of two weights, and two counts a pattern are enough.
     """
-    length = codes.shape[1]
+    windows, rows, length = codes.shape
     short_length, long_series = divmod(length, shifts)
     is_long = np.tile(np.arange(shifts) < long_series, short_length + 1)[:length]
+    codes, is_long, series = codes.reshape(windows, -1), np.tile(is_long, rows), rows * shifts
 
     def surprise(in_all: Array, in_long: Array) -> Floats:
-        p = (in_all - in_long) / (shifts * short_length) + in_long / (shifts * (short_length + 1))
+        p = (in_all - in_long) / (series * short_length) + in_long / (series * (short_length + 1))
         return np.abs(p * np.log(np.maximum(p, np.finfo(float).tiny)))
 
-    if patterns > length:
+    if patterns > codes.shape[1]:
         in_all, in_long, row_starts = _count_by_sorting(codes, is_long)
         return np.add.reduceat(surprise(in_all, in_long), row_starts)
     count = _count_by_bits if patterns <= _FEW_PATTERNS and codes.size >= _MANY_CODES else _count_by_bins

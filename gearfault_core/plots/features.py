@@ -3,11 +3,14 @@
 from collections.abc import Mapping
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
-from plotly.subplots import make_subplots
 
 from gearfault_core.arrays import Array, Floats
-from gearfault_core.plots.style import Colours, finish, plain, translucent
+from gearfault_core.features.sets import class_curves
+from gearfault_core.plots.curves import curves_figure
+from gearfault_core.plots.style import Colours, finish, plain
+from gearfault_core.plots.waveforms import extremes
 from gearfault_core.sampling import subsample
 
 MOST_POINTS = 2000
@@ -15,24 +18,19 @@ MOST_POINTS = 2000
 
 def entropy_figure(entropies: Mapping[str, Floats], labels: Array, colours: Colours) -> go.Figure:
     """A panel for each titled entropy: every class's mean against scale, in a band of one standard deviation."""
-    figure = make_subplots(1, len(entropies), subplot_titles=list(entropies), horizontal_spacing=0.05)
-    traces = []
-    for panel, values in enumerate(entropies.values(), 1):
-        scales = np.arange(1, values.shape[1] + 1)
-        for name in sorted(set(labels)):
-            of_class = values[labels == name]
-            mean, spread = of_class.mean(axis=0), of_class.std(axis=0)
-            shared = {"name": plain(name), "legendgroup": name, "xaxis": f"x{panel}", "yaxis": f"y{panel}"}
-            band = {"x": np.r_[scales, scales[::-1]], "y": np.r_[mean + spread, (mean - spread)[::-1]]}
-            band |= {"mode": "none", "fill": "toself", "fillcolor": translucent(colours[name], 0.18)}
-            curve = {"x": scales, "y": mean, "mode": "lines+markers", "marker": {"size": 4, "color": colours[name]}}
-            traces += [
-                {**shared, **band, "hoverinfo": "skip", "showlegend": False},
-                {**shared, **curve, "showlegend": panel == 1},
-            ]
-    figure.add_traces(traces)
-    figure.update_xaxes(title="Scale").update_yaxes(title="Entropy (nats)", col=1)
-    return finish(figure, 500)
+    data = pd.concat(class_curves(values, labels).assign(panel=title) for title, values in entropies.items())
+    figure = curves_figure(data, "number", "mean", "class", "panel", "spread", colours)
+    return figure.update_xaxes(title="Scale").update_yaxes(title="Entropy (nats)", col=1)
+
+
+def spectrum_figure(spectra: Floats, labels: Array, line_hz: float | None, colours: Colours) -> go.Figure:
+    """Every class's mean magnitude spectrum. `line_hz` is the step between lines, if the sample rate is known."""
+    curves = class_curves(spectra, labels).groupby("class", sort=False)
+    data = pd.concat(curve.iloc[extremes(curve["mean"].to_numpy(), MOST_POINTS)] for _, curve in curves)
+    data = data.assign(frequency=data["number"] * (line_hz or 1), panel="Class means")
+    figure = curves_figure(data, "frequency", "mean", "class", "panel", None, colours)
+    figure.update_xaxes(title="Frequency (Hz)" if line_hz else "Cycles in a window")
+    return figure.update_yaxes(title="Magnitude (standard deviations)", type="log", dtick=1)
 
 
 def scatter_figure(points: Floats, labels: Array, names: Array, colours: Colours, dimensions: int) -> go.Figure:

@@ -3,8 +3,9 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from gearfault_core.evaluation.compare import Comparison
 from gearfault_core.evaluation.result import Evaluation
-from gearfault_core.plots.style import finish, plain
+from gearfault_core.plots.style import ACCENT, finish, plain, translucent
 
 
 def confusion_figure(result: Evaluation) -> go.Figure:
@@ -41,3 +42,24 @@ def convergence_figure(result: Evaluation) -> go.Figure:
     top = max(0.01, *(errors.max() for errors in curves.values()))
     figure.update_yaxes(title="Validation error", tickformat=".1%", range=[-0.05 * top, 1.1 * top])
     return finish(figure.update_xaxes(title="Iteration"), 340)
+
+
+def ranking_figure(comparison: Comparison) -> go.Figure:
+    """Each method's accuracy with its spread, over a dot for each fold; the best on top."""
+    results = sorted((x.evaluation for x in comparison.outcomes if x.evaluation), key=lambda x: -x.accuracy)
+    folds = [(result.method, fold) for result in results for fold in result.folds]
+    dots = go.Scatter(
+        x=[fold.accuracy for _, fold in folds],
+        y=[method for method, _ in folds],
+        text=[plain(fold.name) for _, fold in folds],
+        marker={"color": translucent(ACCENT, 0.35), "size": 6},
+    )
+    means = go.Scatter(
+        x=[result.accuracy for result in results],
+        y=[result.method for result in results],
+        error_x={"array": [result.spread for result in results]},
+        marker={"color": ACCENT, "size": 11, "symbol": "diamond"},
+    )
+    figure = go.Figure([dots, means]).update_traces(mode="markers", name="", showlegend=False)
+    figure.update_xaxes(title="Accuracy", tickformat=".1%").update_yaxes(autorange="reversed", type="category")
+    return finish(figure, 110 + 28 * len(results))

@@ -12,6 +12,7 @@ _PALETTE = (
     *("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#8C8C8C", "#7B4FD0", "#A6A11B"),
     *qualitative.Alphabet,
 )
+ACCENT = _PALETTE[0]
 Colours = Mapping[str, str]
 
 
@@ -27,6 +28,12 @@ def translucent(colour: str, opacity: float) -> str:
 def plain(text: str) -> str:
     """Plotly would render tags in a user's text."""
     return html.escape(text, quote=False)
+
+
+def heading(name: str) -> str:
+    """A column's code name as a title. A paper's symbol keeps its case."""
+    words = name.replace("_", " ").replace("f1", "F1")
+    return words if len(name) == 1 else words[0].upper() + words[1:]
 
 
 def finish(figure: go.Figure, height: int) -> go.Figure:

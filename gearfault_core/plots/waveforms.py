@@ -18,7 +18,7 @@ def waveform_figure(dataset: Dataset, rows: Sequence[int], samples: int | None =
     table = dataset.table
     colours = colours_for(table["label"])
     in_seconds = table["sample_rate_hz"].iloc[list(rows)].notna().all()
-    titles = [plain(f"{table['path'][row]} · {table['channel'][row]}") for row in rows]
+    titles = [plain(f"{table['path'][row]} · {dataset.channels[row][0]}") for row in rows]
     figure = make_subplots(len(rows), shared_xaxes=True, subplot_titles=titles, vertical_spacing=0.3 / len(rows))
     for place, row in enumerate(rows, 1):
         signal = dataset.signals[row][:samples]

@@ -10,41 +10,65 @@ from scipy.sparse import SparseEfficiencyWarning
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.manifold import Isomap
+from sklearn.manifold import Isomap, LocallyLinearEmbedding
 from sklearn.preprocessing import FunctionTransformer
 
 from gearfault_core.arrays import Array, Floats
-from gearfault_core.errors import GearfaultError, check_integer, look_up
+from gearfault_core.errors import GearfaultError, check_integer, check_number, look_up
+from gearfault_core.reduction.eigenmaps import LaplacianEigenmaps
+from gearfault_core.reduction.graph import NEIGHBOURS
+from gearfault_core.reduction.lpp import LPP
+from gearfault_core.reduction.mlda import COEFFICIENT_RANGE, COEFFICIENTS, MLDA
+from gearfault_core.reduction.quality import intrinsic_dimension
 from gearfault_core.reduction.supervised_isomap import SupervisedIsomap
 from gearfault_core.sampling import subsample
 
 MAX_DIMENSIONS = 100
-_MAX_ISOMAP_POINTS = 2000
+_MAX_GRAPH_POINTS = 2000
+
+
+@dataclass(frozen=True)
+class ReducerSettings:
+    """None is automatic. The last three are `MLDA`'s."""
+
+    dimensions: int | None = None
+    """The intrinsic dimension, or the classes less one if that is more: classes all apart need that many."""
+    neighbours: int | None = None
+    distance_coefficient: float | None = None
+    use_centroids: bool = False
+    drop_outliers: bool = False
+
+    def __post_init__(self) -> None:
+        for name, most in {"dimensions": MAX_DIMENSIONS, "neighbours": None}.items():
+            if getattr(self, name) is not None:
+                check_integer(name, getattr(self, name), 1, most)
+        if self.distance_coefficient is not None:
+            check_number("distance_coefficient", self.distance_coefficient, *COEFFICIENT_RANGE)
 
 
 @dataclass(frozen=True)
 class Reducer:
     title: str
-    fit: Callable[[Floats, Array, int, int | None], Any]
-    """From features, labels, dimensions and neighbours to a fitted transformer."""
+    fit: Callable[[Floats, Array, int, ReducerSettings], Any]
+    """From features, labels, the most dimensions and the settings to a fitted transformer."""
 
 
-def _fit_pca(x: Floats, y: Array, dimensions: int, neighbours: int | None) -> Any:
-    return PCA(min(dimensions, x.shape[1], len(x) - 1), random_state=0).fit(x)
+def _fit_pca(x: Floats, y: Array, dimensions: int, settings: ReducerSettings) -> Any:
+    return PCA(dimensions, random_state=0).fit(x)
 
 
-def _fit_lda(x: Floats, y: Array, dimensions: int, neighbours: int | None) -> Any:
+def _fit_lda(x: Floats, y: Array, dimensions: int, settings: ReducerSettings) -> Any:
     classes = np.unique(y)
     if not any(np.ptp(x[y == name], axis=0).any() for name in classes):
         raise GearfaultError("LDA needs windows that differ within a class; choose another reducer.")
-    return LinearDiscriminantAnalysis(n_components=min(dimensions, x.shape[1], len(classes) - 1)).fit(x, y)
+    return LinearDiscriminantAnalysis(n_components=min(dimensions, len(classes) - 1)).fit(x, y)
 
 
-def _fit_isomap(x: Floats, y: Array, dimensions: int, neighbours: int | None) -> Any:
-    x = x[subsample(y, _MAX_ISOMAP_POINTS)]
+def _fit_isomap(x: Floats, y: Array, dimensions: int, settings: ReducerSettings) -> Any:
+    x = x[subsample(y, _MAX_GRAPH_POINTS)]
     isomap = Isomap(
-        n_components=min(dimensions, x.shape[1], len(x) // 2),
-        n_neighbors=min(neighbours or 38, len(x) - 1),
+        n_components=min(dimensions, len(x) // 2),
+        n_neighbors=min(settings.neighbours or 38, len(x) - 1),
         eigen_solver="dense",  # ARPACK starts from an unseeded vector
     )
     with warnings.catch_warnings():
@@ -57,8 +81,24 @@ def _fit_isomap(x: Floats, y: Array, dimensions: int, neighbours: int | None) ->
             raise GearfaultError("Isomap found too few dimensions in these windows; ask for fewer.") from error
 
 
-def _fit_supervised_isomap(x: Floats, y: Array, dimensions: int, neighbours: int | None) -> Any:
-    return SupervisedIsomap(dimensions, **({"n_neighbors": neighbours} if neighbours else {})).fit(x, y)
+def _fit_lle(x: Floats, y: Array, dimensions: int, settings: ReducerSettings) -> Any:
+    x = x[subsample(y, _MAX_GRAPH_POINTS)]
+    neighbours = min(settings.neighbours or NEIGHBOURS, len(x) - 1)
+    # ARPACK fails on the singular matrix of separate clusters.
+    return LocallyLinearEmbedding(n_components=dimensions, n_neighbors=neighbours, eigen_solver="dense").fit(x)
+
+
+def _fit_mlda(x: Floats, y: Array, dimensions: int, settings: ReducerSettings) -> Any:
+    return MLDA(
+        dimensions,
+        distance_coefficient=settings.distance_coefficient or COEFFICIENTS,
+        use_centroids=settings.use_centroids,
+        drop_outliers=settings.drop_outliers,
+    ).fit(x, y)
+
+
+def _on_a_graph(estimator: type[Any]) -> Callable[[Floats, Array, int, ReducerSettings], Any]:
+    return lambda x, y, size, s: estimator(size, **({"n_neighbors": s.neighbours} if s.neighbours else {})).fit(x, y)
 
 
 NO_REDUCER = "none"
@@ -66,31 +106,29 @@ REDUCERS = {
     "pca": Reducer("PCA", _fit_pca),
     "lda": Reducer("LDA", _fit_lda),
     "isomap": Reducer("Isomap", _fit_isomap),
-    "siso": Reducer("S-Isomap", _fit_supervised_isomap),
+    "siso": Reducer("S-Isomap", _on_a_graph(SupervisedIsomap)),
+    "mlda": Reducer("MLDA", _fit_mlda),
+    "lle": Reducer("LLE", _fit_lle),
+    "lpp": Reducer("LPP", _on_a_graph(LPP)),
+    "le": Reducer("LE", _on_a_graph(LaplacianEigenmaps)),
     NO_REDUCER: Reducer("no reduction", lambda x, *_: FunctionTransformer().fit(x)),
 }
+REAL_REDUCERS = tuple(name for name in REDUCERS if name != NO_REDUCER)
 
 
 class NamedReducer(TransformerMixin, BaseEstimator):
-    """A registered reducer that gives at most `dimensions` coordinates.
+    """A registered reducer. It gives fewer dimensions than asked for where the data has no more."""
 
-    `dimensions` None is the paper's 5, or one less than the number of classes if that is more: classes all
-    apart from each other need that many. `neighbours` None is the paper's.
-    """
-
-    def __init__(self, name: str, dimensions: int | None = None, neighbours: int | None = None) -> None:
+    def __init__(self, name: str, settings: ReducerSettings = ReducerSettings()) -> None:
         self.name = name
-        self.dimensions = dimensions
-        self.neighbours = neighbours
+        self.settings = settings
 
     def fit(self, X: Floats, y: Array) -> Self:
-        dimensions = max(5, len(set(y)) - 1) if self.dimensions is None else self.dimensions
-        check_integer("dimensions", dimensions, 1, MAX_DIMENSIONS)
-        if self.neighbours is not None:
-            check_integer("neighbours", self.neighbours, 1)
         if not np.ptp(X, axis=0).any():
             raise GearfaultError("All training windows have the same features; check the channel and the files.")
-        self.fitted_ = look_up("reducer", self.name, REDUCERS).fit(X, y, dimensions, self.neighbours)
+        dimensions = self.settings.dimensions or max(round(intrinsic_dimension(X)), len(set(y)) - 1)
+        dimensions = min(dimensions, MAX_DIMENSIONS, X.shape[1], len(X) - 1)
+        self.fitted_ = look_up("reducer", self.name, REDUCERS).fit(X, y, dimensions, self.settings)
         return self
 
     def transform(self, X: Floats) -> Floats:

@@ -5,15 +5,15 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components, dijkstra
-from scipy.spatial.distance import pdist, squareform
+from scipy.sparse.csgraph import dijkstra
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from gearfault_core.arrays import Array, Floats, Indices
-from gearfault_core.errors import GearfaultError, check_integer, check_number
+from gearfault_core.distances import squared_distances
+from gearfault_core.errors import check_integer, check_number
+from gearfault_core.reduction.graph import bridged_graph
 from gearfault_core.reduction.mapping import KernelMap
 from gearfault_core.sampling import subsample
 from gearfault_core.work import one_blas_thread
@@ -74,9 +74,7 @@ class SupervisedIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         check_classification_targets(labels)
         self.support_ = subsample(labels, self.max_points)
         points, classes = points[self.support_], np.unique(labels[self.support_], return_inverse=True)[1]
-        squared = squareform(pdist(points, "sqeuclidean"))
-        if not np.isfinite(squared.max()):
-            raise GearfaultError("The features are too large to measure distances between; scale them down.")
+        squared = squared_distances(points)
         distances = supervised_distances(squared, classes, self.weight)
         graph, self.n_graph_components_ = bridged_graph(distances, self.n_neighbors)
         landmarks = subsample(classes, self.landmarks)
@@ -107,30 +105,6 @@ def supervised_distances(squared: Floats, classes: Array, weight: float) -> Floa
     same = classes[:, None] == classes
     distances[same] = np.sqrt(-np.expm1(-exponent[same]))
     return distances
-
-
-def bridged_graph(distances: Floats, neighbours: int) -> tuple[csr_array, int]:
-    """The symmetric neighbourhood graph, joined up by its shortest missing edges; and how many pieces it had."""
-    size = len(distances)
-    count = min(neighbours + 1, size)  # each point is among its own nearest
-    linked = np.zeros((size, size), dtype=bool)
-    np.put_along_axis(linked, np.argpartition(distances, count - 1, axis=1)[:, :count], True, axis=1)
-    pieces, piece_of = connected_components(csr_array(linked), directed=False)
-    # Prim's algorithm over whole pieces.
-    is_joined = np.zeros(size, dtype=bool)
-    gap, gap_from = np.full(size, np.inf), np.zeros(size, dtype=np.intp)
-    entry = 0
-    for _ in range(pieces - 1):
-        members = np.flatnonzero(piece_of == piece_of[entry])
-        is_joined[members] = True
-        nearest = members[distances[members].argmin(axis=0)]
-        lengths = distances[nearest, np.arange(size)]
-        gap_from, gap = np.where(lengths < gap, nearest, gap_from), np.minimum(lengths, gap)
-        entry = int(np.where(is_joined, np.inf, gap).argmin())
-        linked[gap_from[entry], entry] = True
-    rows, columns = np.nonzero(linked | linked.T)
-    # Built from its edges, as a dense matrix would lose those of length zero between duplicates.
-    return csr_array((distances[rows, columns], (rows, columns)), shape=(size, size)), int(pieces)
 
 
 def landmark_scaling(geodesics: Floats, landmarks: Indices, dimensions: int) -> Floats:

@@ -1,5 +1,6 @@
 """A labelled data set from a fleet of simulated gearboxes, in memory or as files."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
 from os import PathLike
@@ -8,15 +9,18 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from gearfault_core.arrays import Floats
 from gearfault_core.data.dataset import SIMULATED, Dataset
 from gearfault_core.data.recording import Recording
-from gearfault_core.errors import GearfaultError, check_integer, check_number
+from gearfault_core.errors import GearfaultError, check_integer, check_number, look_up
 from gearfault_core.io.export import csv_bytes, write_file
 from gearfault_core.io.manifest import MANIFEST_NAME
-from gearfault_core.simulate.planetary import STATES, Gearbox, vibration
+from gearfault_core.simulate import planetary, spur
+from gearfault_core.simulate.noise import with_noise
 from gearfault_core.work import Progress, silent, thread_map
 
 MAX_SAMPLES = 100_000_000
+MAX_RECORDINGS = 20_000
 RANGES = {
     "shaft_rpm": (60.0, 10_000.0),
     "severity": (0.0, 3.0),
@@ -24,14 +28,29 @@ RANGES = {
     "sample_rate_hz": (1000.0, 200_000.0),
     "duration_s": (0.1, 300.0),
     "machines": (1, 100),
-    "runs": (1, 100),
+    "runs": (1, 1000),
     "seed": (0, 2**32 - 1),
 }
 
 
 @dataclass(frozen=True)
+class Design:
+    title: str
+    states: tuple[str, ...]
+    vibration: Callable[..., Floats]
+    speed_spread: float
+    """From run to run, relative to the speed."""
+
+
+GEARBOXES = {
+    "planetary": Design("Planetary gearbox, in eight states", (*planetary.STATES,), planetary.vibration, 0.005),
+    "spur": Design("Spur gear: normal, worn or broken", (*spur.STATES,), spur.vibration, 0.0),
+}
+
+
+@dataclass(frozen=True)
 class Simulation:
-    """Each of `machines` gearboxes is recorded `runs` times in each of the eight states."""
+    """Each of `machines` gearboxes is recorded `runs` times in each of its states."""
 
     shaft_rpm: float = 2400.0
     severity: float = 1.0
@@ -41,6 +60,7 @@ class Simulation:
     machines: int = 3
     runs: int = 2
     seed: int = 0
+    gearbox: str = "planetary"
 
     def __post_init__(self) -> None:
         for name, (low, high) in RANGES.items():
@@ -48,10 +68,11 @@ class Simulation:
                 check_integer(name, getattr(self, name), low, int(high))
             else:
                 check_number(name, getattr(self, name), low, high)
-        total = self.samples * len(STATES) * self.machines * self.runs
-        if total > MAX_SAMPLES:
+        count = len(look_up("gearbox", self.gearbox, GEARBOXES).states) * self.machines * self.runs
+        if count * self.samples > MAX_SAMPLES or count > MAX_RECORDINGS:
             raise GearfaultError(
-                f"That is {total:,} samples, and the limit is {MAX_SAMPLES:,}; "
+                f"That is {count * self.samples:,} samples in {count:,} recordings, and the limit is "
+                f"{MAX_SAMPLES:,} in {MAX_RECORDINGS:,}; "
                 "lower the duration, sample rate, machines or runs."
             )
 
@@ -61,30 +82,29 @@ class Simulation:
 
 
 def simulate_dataset(settings: Simulation = Simulation(), *, progress: Progress = silent) -> Dataset:
-    """Simulated recordings of the RCMFDE paper's gearbox. The same settings give the same samples."""
+    """Simulated recordings of one of the `GEARBOXES`. The same settings give the same samples."""
+    design = GEARBOXES[settings.gearbox]
 
     def record(job: tuple[int, int, int]) -> tuple[Recording, dict[str, object]]:
         state, machine, run = job
-        label, fault = list(STATES.items())[state]
+        label = design.states[state]
         # Seeded by position, so that asking for more machines or runs leaves the earlier ones as they were.
-        gearbox = Gearbox.draw(np.random.default_rng([settings.seed, 0, machine]))
         rng = np.random.default_rng([settings.seed, 1, *job])
-        shaft_rpm = round(settings.shaft_rpm * rng.normal(1, 0.005), 1)
-        clean = vibration(
-            gearbox,
-            fault,
+        shaft_rpm = round(settings.shaft_rpm * rng.normal(1, design.speed_spread), 1)
+        clean = design.vibration(
+            np.random.default_rng([settings.seed, 0, machine]),
+            label,
             severity=settings.severity * rng.lognormal(0, 0.15),
             shaft_hz=shaft_rpm / 60,
             sample_rate_hz=settings.sample_rate_hz,
             samples=settings.samples,
             rng=rng,
         )
-        noise = rng.normal(0, clean.std() * 10 ** (-settings.snr_db / 20), len(clean))
         name = f"{label}/{SIMULATED}-{label}-m{machine + 1}-r{run + 1}.csv"
         row = {"label": label, "shaft_rpm": shaft_rpm, "machine": f"{SIMULATED}-{machine + 1}", "source": SIMULATED}
-        return Recording(name, {"acceleration": clean + noise}, settings.sample_rate_hz), row
+        return Recording(name, {"acceleration": with_noise(clean, settings.snr_db, rng)}, settings.sample_rate_hz), row
 
-    jobs = list(product(range(len(STATES)), range(settings.machines), range(settings.runs)))
+    jobs = list(product(range(len(design.states)), range(settings.machines), range(settings.runs)))
     recordings, rows = zip(*thread_map(record, jobs, progress, "Simulating"), strict=True)
     return Dataset(recordings, pd.DataFrame(rows))
 

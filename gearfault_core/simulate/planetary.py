@@ -83,8 +83,8 @@ class Gearbox:
 
 
 def vibration(
-    gearbox: Gearbox,
-    fault: Fault,
+    machine: np.random.Generator,
+    state: str,
     *,
     severity: float,
     shaft_hz: float,
@@ -92,7 +92,8 @@ def vibration(
     samples: int,
     rng: np.random.Generator,
 ) -> Floats:
-    """One run's acceleration, without measurement noise."""
+    """One run's acceleration, without measurement noise. `machine` draws what all runs of one gearbox share."""
+    gearbox, fault = Gearbox.draw(machine), STATES[state]
     # Worked out at a rate that holds every mode and harmonic, then filtered down as a recorder would.
     highest_hz = max(1.5 * _MODES_HZ[-1], _HARMONICS[-1] * PAPER_STAGES[0].mesh_order * shaft_hz)
     oversampling = ceil(2.3 * highest_hz / sample_rate_hz)

@@ -3,44 +3,35 @@
 Keys are content digests. Streamlit's own hash samples large arrays, and would miss an edited recording.
 """
 
-import numpy as np
 import streamlit as st
 
 from gearfault_core.arrays import Floats
 from gearfault_core.data.windows import Windows
 from gearfault_core.diagnosis.methods import Method
-from gearfault_core.evaluation.result import Evaluation, FoldResult
-from gearfault_core.evaluation.run import Task, embed_held_out, run_fold
+from gearfault_core.evaluation.result import FoldResult
+from gearfault_core.evaluation.run import Runner, run_fold
 from gearfault_core.evaluation.splits import Fold
-from gearfault_core.features.sets import FEATURE_SETS, FeatureSettings
+from gearfault_core.evaluation.task import Task
+from gearfault_core.features.sets import FeatureSettings, batch_features
 from pages._ui.show import progress
 
 _cache = st.cache_data(show_spinner=False, max_size="200MB")
 
 
-def features(windows: Windows, name: str, settings: FeatureSettings) -> Floats:
-    batches = progress(windows.batches(), f"Computing {FEATURE_SETS[name].title}")
-    return np.concatenate([_features(windows.digest, x.start, x.stop, name, settings, windows) for x in batches])
+class CachedRunner(Runner):
+    def __init__(self) -> None:
+        super().__init__(progress)
 
+    def feature_batch(self, windows: Windows, batch: range, name: str, settings: FeatureSettings) -> Floats:
+        return _features(windows.digest, batch.start, batch.stop, name, settings, windows)
 
-def embedding(task: Task, values: Floats, fold: Fold, method: Method) -> Floats:
-    return _embedding(task.digest(fold), method, task, values, fold)
-
-
-def evaluation(task: Task, method: Method) -> Evaluation:
-    values = features(task.windows, method.features, method.feature_settings)
-    folds = progress(task.split.folds, "Training and testing")
-    return task.conclude(method, (_fold(task.digest(fold), method, task, values, fold) for fold in folds))
+    def fold(self, task: Task, features: Floats, fold: Fold, method: Method) -> FoldResult:
+        return _fold(task.digest(fold), method, task, features, fold)
 
 
 @_cache
 def _features(digest: str, start: int, stop: int, name: str, settings: FeatureSettings, _windows: Windows) -> Floats:
-    return FEATURE_SETS[name].compute(_windows.samples(range(start, stop)), settings)
-
-
-@_cache
-def _embedding(digest: str, method: Method, _task: Task, _values: Floats, _fold: Fold) -> Floats:
-    return embed_held_out(_values, _task.labels, _fold, method)
+    return batch_features(_windows, range(start, stop), name, settings)
 
 
 @_cache

@@ -1,23 +1,29 @@
-"""The settings that the analysis pages share, in the sidebar. They keep their values from page to page."""
+"""The settings that the analysis pages share, in the sidebar."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import streamlit as st
 
 from gearfault_core.data.dataset import Dataset
 from gearfault_core.data.windows import DEFAULT_WINDOW
 from gearfault_core.diagnosis.methods import Method
+from gearfault_core.dsp import filters
 from gearfault_core.errors import GearfaultError
-from gearfault_core.evaluation.run import Task, prepare_task
 from gearfault_core.evaluation.splits import COLUMN_SPLITS, SPLITS, SplitSettings
+from gearfault_core.evaluation.task import Task, prepare_task
 from gearfault_core.features.entropy import MAX_CLASSES, MAX_M, MAX_SCALES
 from gearfault_core.features.sets import FeatureSettings
-from gearfault_core.reduction.reducers import MAX_DIMENSIONS
+from gearfault_core.reduction.mlda import COEFFICIENT_RANGE
+from gearfault_core.reduction.reducers import MAX_DIMENSIONS, ReducerSettings
 from pages._ui import state
+from pages._ui.widgets import choose, number, pick, switch
 
-_AS_IN_TABLE = "As in the table"
+_LOW_PASS_FIELDS = {
+    "pass_hz": ("Pass band to (Hz)", "Lower frequencies are kept."),
+    "stop_hz": ("Stop band from (Hz)", "Below half the sample rate."),
+    "ripple_db": ("Ripple (dB)", "The most in the pass band."),
+    "attenuation_db": ("Attenuation (dB)", "The least in the stop band."),
+}
 
 
 @dataclass(frozen=True)
@@ -27,24 +33,8 @@ class Analysis:
     label: str
     features: FeatureSettings
 
-
-def choose(label: str, registry: Mapping[str, Any], default: str, key: str) -> str:
-    """One of a registry's names, shown by title."""
-    names = list(registry)
-    return st.selectbox(
-        label, names, names.index(default), lambda name: registry[name].title, key, persist_state="session"
-    )
-
-
-def pick(label: str, options: Sequence[str], key: str) -> str:
-    return st.selectbox(label, options, key=key, persist_state="session")
-
-
-def whole_number(label: str, key: str, default: int | None, low: int, high: int | None, hint: str) -> Any:
-    """With no default, an empty box means automatic."""
-    return st.number_input(
-        label, low, high, default, key=key, help=hint, placeholder="Automatic", persist_state="session"
-    )
+    def task(self, split: SplitSettings) -> Task:
+        return prepare_task(self.dataset, window=self.window, label=self.label, split=split)
 
 
 def analysis() -> Analysis:
@@ -54,39 +44,76 @@ def analysis() -> Analysis:
         st.info("There are no recordings yet. Upload some, or simulate a gearbox.", icon=":material/info:")
         st.page_link("pages/data.py", label="Go to Data", icon=":material/arrow_forward:")
         st.stop()
-    dataset, defaults = workspace.dataset, FeatureSettings()
+    dataset = workspace.dataset
     with st.sidebar:
         st.markdown(f"**{dataset.description}**")
         if len(dataset.common_channels) > 1:
-            channel = pick("Channel", [_AS_IN_TABLE, *dataset.common_channels], f"channel-{workspace.load_id}")
-            dataset = dataset if channel == _AS_IN_TABLE else dataset.with_channel(channel)
-        label = pick("Classes from", list(dict.fromkeys(["label", *dataset.grouping_columns])), "label")
-        window = whole_number("Window (samples)", "window", DEFAULT_WINDOW, 2, None, "Each window is one example.")
-        with st.expander("Entropy settings"):
-            features = FeatureSettings(
-                m=whole_number("Dimension m", "m", defaults.m, 2, MAX_M, "Members of a pattern in RCMFDE and MFDE."),
-                c=whole_number("Classes c", "c", defaults.c, 2, MAX_CLASSES, "Amplitude levels in RCMFDE and MFDE."),
-                delay=whole_number("Delay", "delay", defaults.delay, 1, None, "Steps between a pattern's members."),
-                scales=whole_number("Scales", "scales", defaults.scales, 1, MAX_SCALES, "One feature for each."),
-                mpe_m=whole_number("MPE's m", "mpe_m", defaults.mpe_m, 2, MAX_M, "Members of a pattern in MPE."),
+            channels = st.multiselect(
+                "Channels",
+                dataset.common_channels,
+                key=f"channels-{workspace.load_id}",
+                help="Choose several to analyse them together.",
+                placeholder="As in the table",
+                persist_state="session",
             )
-    return Analysis(dataset, window, label, features)
+            dataset = dataset.with_channel(*channels) if channels else dataset
+        label = pick("Classes from", list(dict.fromkeys(["label", *dataset.grouping_columns])), "label")
+        window = number("Window (samples)", "window", DEFAULT_WINDOW, 2, None, "Each window is one example.")
+        return Analysis(dataset, window, label, _feature_settings())
 
 
-def split_and_reduction(chosen: Analysis) -> tuple[Task, Method]:
-    """The split windows, and the paper's method under the sidebar's settings."""
+def split_and_method(chosen: Analysis) -> tuple[SplitSettings, Method]:
+    """The split, and the default method under the sidebar's settings."""
     with st.sidebar:
         kind = choose("Split", SPLITS, "auto", "split")
         columns = [name for name in chosen.dataset.grouping_columns if name != chosen.label]
         column = pick("Column to split by", columns, "column") if kind in COLUMN_SPLITS else None
-        with st.expander("Reduction and seed"):
-            hint = "Automatic is 5, or the classes less one if that is more."
-            dimensions = whole_number("Dimensions", "dimensions", None, 1, MAX_DIMENSIONS, hint)
-            hint = "Automatic is the paper's: 53 for S-Isomap, 38 for Isomap."
-            neighbours = whole_number("Neighbours", "neighbours", None, 1, None, hint)
-            seed = whole_number("Seed", "seed", 0, 0, 2**32 - 1, "For the split and the search.")
+        with st.expander("Reduction"):
+            reduction = _reducer_settings()
+        with st.expander("Search and seed"):
+            population = number("Population", "population", Method.population, 2, 200, "Predators in the MPA.")
+            iterations = number("Iterations", "iterations", Method.iterations, 1, 1000, "Moves of each.")
+            seed = number("Seed", "seed", 0, 0, 2**32 - 1, "For the split and the search.")
     if kind in COLUMN_SPLITS and not columns:
         raise GearfaultError("No column tells the recordings apart; fill in load or shaft_rpm on the Data page.")
-    split = SplitSettings(kind, column, seed)
-    task = prepare_task(chosen.dataset, window=chosen.window, label=chosen.label, split=split)
-    return task, Method(feature_settings=chosen.features, dimensions=dimensions, neighbours=neighbours, seed=seed)
+    return SplitSettings(kind, column, seed), Method(
+        feature_settings=chosen.features,
+        reducer_settings=reduction,
+        population=population,
+        iterations=iterations,
+        seed=seed,
+    )
+
+
+def _feature_settings() -> FeatureSettings:
+    defaults = FeatureSettings()
+    with st.expander("Entropy"):
+        entropy = {
+            "m": number("Dimension m", "m", defaults.m, 2, MAX_M, "Members of a pattern in RCMFDE and MFDE."),
+            "c": number("Classes c", "c", defaults.c, 2, MAX_CLASSES, "Amplitude levels in RCMFDE and MFDE."),
+            "delay": number("Delay", "delay", defaults.delay, 1, None, "Steps between a pattern's members."),
+            "scales": number("Scales", "scales", defaults.scales, 1, MAX_SCALES, "One feature for each."),
+            "mpe_m": number("MPE's m", "mpe_m", defaults.mpe_m, 2, MAX_M, "Members of a pattern in MPE."),
+        }
+    with st.expander("Low-pass"):
+        is_on = switch("Filter each window", "low_pass", "An elliptic filter; Features shows its response.")
+        limits = {
+            name: number(label, name, getattr(filters.LowPass, name), *filters.RANGES[name], hint)
+            for name, (label, hint) in _LOW_PASS_FIELDS.items()
+        }
+    return FeatureSettings(**entropy, low_pass=filters.LowPass(**limits) if is_on else None)
+
+
+def _reducer_settings() -> ReducerSettings:
+    hint = "Automatic is the intrinsic dimension, or the classes less one if that is more."
+    dimensions = number("Dimensions", "dimensions", None, 1, MAX_DIMENSIONS, hint)
+    hint = "Automatic is 53 for S-Isomap, 38 for Isomap, and 12 for LLE, LPP and LE."
+    neighbours = number("Neighbours", "neighbours", None, 1, None, hint)
+    hint = "MLDA's radius over the mean distance. Automatic validates 0.7 to 1.32 inside the training windows."
+    return ReducerSettings(
+        dimensions,
+        neighbours,
+        number("Distance coefficient", "coefficient", None, *COEFFICIENT_RANGE, hint),
+        switch("MLDA on centroids", "use_centroids", "Each window stands for the mean of its neighbours."),
+        switch("MLDA drops outliers", "drop_outliers", "Windows with no neighbour are left out of the fit."),
+    )

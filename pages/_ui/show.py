@@ -11,6 +11,7 @@ import streamlit as st
 
 from gearfault_core.errors import GearfaultError
 from gearfault_core.io.export import csv_bytes
+from gearfault_core.plots.style import heading
 
 T = TypeVar("T")
 _PLAIN_WORD = re.compile(r"[('\"]*[^\W_]+((-|'|(?<=\d)[.,](?=\d))[^\W_]+)*[)'\"%]*[.,;:]?|[+=·]")
@@ -30,13 +31,13 @@ def safe(text: str) -> str:
 @contextmanager
 def refusals() -> Iterator[None]:
     """Show bad input as a message where the result would have been."""
-    st.session_state.bar = None
+    st.session_state.bars = []
     try:
         yield
     except GearfaultError as error:
-        if st.session_state.bar is not None:
-            st.session_state.bar.empty()
         st.error(safe(str(error)), icon=":material/error:")
+    for bar in st.session_state.bars:  # of loops that a refusal ended
+        bar.empty()
 
 
 def warnings(messages: Sequence[str]) -> None:
@@ -49,7 +50,7 @@ def warnings(messages: Sequence[str]) -> None:
 def progress(items: Sequence[T], description: str, /) -> Iterable[T]:
     """A bar over the loop. Keep it outside cached functions, which cannot replay it."""
     bar, drawn_at = st.empty(), 0.0
-    st.session_state.bar = bar
+    st.session_state.bars.append(bar)
     for done, item in enumerate(items):
         if monotonic() - drawn_at > 0.1:
             bar.progress(done / len(items), f"{description} ({done + 1:,} of {len(items):,})")
@@ -57,6 +58,7 @@ def progress(items: Sequence[T], description: str, /) -> Iterable[T]:
         yield item
     # Not in a `finally`: any Streamlit call may raise to start a rerun, which a closing generator would lose.
     bar.empty()
+    st.session_state.bars.remove(bar)
 
 
 def chart(figure: Any, key: str) -> None:
@@ -64,20 +66,38 @@ def chart(figure: Any, key: str) -> None:
 
 
 def table(rows: pd.DataFrame) -> None:
-    """A result table, with its code names as headings."""
+    """A result table, with its code names as headings. Problems get a column only if there are any."""
+    if "problem" in rows and not rows["problem"].any():
+        rows = rows.drop(columns="problem")
     columns: dict[str, Any] = {}
     for name in rows:
-        heading = name.replace("_", " ").capitalize()
         number_format = "%.3g" if name in ("C", "gamma") else "%.3f"
         is_float = rows[name].dtype.kind == "f"
-        columns[name] = st.column_config.NumberColumn(heading, format=number_format) if is_float else heading
-    st.dataframe(rows, hide_index=True, column_config=columns)
+        columns[name] = (
+            st.column_config.NumberColumn(heading(name), format=number_format) if is_float else heading(name)
+        )
+    st.dataframe(rows, hide_index=True, column_config=columns, placeholder="")
+
+
+def tables_by_split(rows: pd.DataFrame) -> None:
+    if "split" not in rows:
+        table(rows)
+        return
+    for split, part in rows.groupby("split", sort=False):
+        st.markdown(f"**Split:** {safe(split)}")
+        table(part.drop(columns="split"))
 
 
 def download(label: str, make_table: Callable[[], pd.DataFrame], file_name: str) -> None:
     """The table is made only when someone asks for it."""
     st.download_button(
-        label, lambda: csv_bytes(make_table()), file_name, "text/csv", on_click="ignore", icon=":material/download:"
+        label,
+        lambda: csv_bytes(make_table()),
+        file_name,
+        "text/csv",
+        key=file_name,
+        on_click="ignore",
+        icon=":material/download:",
     )
 
 

@@ -7,8 +7,8 @@ import streamlit as st
 
 from gearfault_core.io.readers import READERS
 from gearfault_core.io.uploads import dataset_from_uploads
-from gearfault_core.simulate.fleet import RANGES, Simulation, simulate_dataset
-from pages._ui import show, state
+from gearfault_core.simulate.fleet import GEARBOXES, RANGES, Simulation, simulate_dataset
+from pages._ui import show, state, widgets
 
 _SIMULATION_FIELDS = {
     "shaft_rpm": ("Input speed (rpm)", 100.0),
@@ -64,9 +64,8 @@ def upload_buttons() -> None:
 
 def simulator() -> None:
     with st.form("simulation", border=False):
-        st.caption("A simulated two-stage planetary gearbox: healthy, three bearing faults and four sun gear faults.")
+        values: dict[str, Any] = {"gearbox": widgets.choose("Gearbox", GEARBOXES, Simulation.gearbox, "gearbox")}
         columns = st.columns(4)
-        values: dict[str, Any] = {}
         for place, (name, (label, step)) in enumerate(_SIMULATION_FIELDS.items()):
             values[name] = columns[place % 4].number_input(
                 label,

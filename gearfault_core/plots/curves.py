@@ -1,0 +1,53 @@
+"""Lines in small panels, from a table with a row for each point."""
+
+import textwrap
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+from gearfault_core.plots.style import Colours, finish, plain, translucent
+
+_MOST_MARKERS = 50
+
+
+def panel_grid(titles: list[str], columns: int, *, shared_y: bool = False) -> go.Figure:
+    """Panels in rows. Traces go to panel n by the axes `xn` and `yn`, from 1."""
+    columns = min(columns, len(titles))
+    rows = -(-len(titles) // columns)
+    wrapped = ["<br>".join(map(plain, textwrap.wrap(title, 100 // columns))) for title in titles]
+    spacing = {"horizontal_spacing": 0.04 if shared_y else 0.08, "vertical_spacing": 0.35 / rows}
+    figure = make_subplots(rows, columns, subplot_titles=wrapped, shared_yaxes=shared_y, **spacing)
+    return finish(figure.update_annotations(font_size=13), 110 + 320 * rows).update_layout(margin_t=50)
+
+
+def curves_figure(
+    data: pd.DataFrame,
+    x: str,
+    y: str,
+    colour: str,
+    panel: str,
+    spread: str | None,
+    colours: Colours,
+    *,
+    shared_y: bool = False,
+) -> go.Figure:
+    """A line for each value of `colour`, in a band of `spread` either side. The arguments name columns."""
+    panels = dict(list(data.groupby(panel, sort=False)))
+    figure = panel_grid(list(panels), 2 if len(panels) == 4 else 3, shared_y=shared_y)
+    traces = []
+    for place, rows in enumerate(panels.values(), 1):
+        for name, line in rows.groupby(colour, sort=False):
+            shared = {"name": plain(name), "legendgroup": name, "xaxis": f"x{place}", "yaxis": f"y{place}"}
+            along, mean = line[x].to_numpy(), line[y].to_numpy()
+            if spread:
+                width = line[spread].to_numpy()
+                band = {"x": np.r_[along, along[::-1]], "y": np.r_[mean + width, (mean - width)[::-1]]}
+                band |= {"mode": "none", "fill": "toself", "fillcolor": translucent(colours[name], 0.18)}
+                traces.append({**shared, **band, "hoverinfo": "skip", "showlegend": False})
+            style = {"mode": "lines+markers", "marker": {"size": 4, "color": colours[name]}}
+            if len(line) > _MOST_MARKERS:
+                style = {"mode": "lines", "line": {"width": 1, "color": colours[name]}}
+            traces.append({**shared, **style, "x": along, "y": mean, "showlegend": place == 1})
+    return figure.add_traces(traces)

@@ -1,0 +1,35 @@
+"""What MLDA made of its training windows."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from gearfault_core.arrays import Array
+from gearfault_core.evaluation.result import Masses
+from gearfault_core.plots.style import Colours, finish, plain
+
+
+def mass_figure(masses: Masses, labels: Array, names: Array, colours: Colours) -> go.Figure:
+    """Each training window's mass, with outliers as crosses. `labels` and `names` are of all windows."""
+    figure = go.Figure()
+    for name in sorted(set(labels[masses.windows])):
+        rows = np.flatnonzero(labels[masses.windows] == name)
+        is_outlier = masses.is_outlier[rows]
+        marker = {"symbol": np.where(is_outlier, "x", "circle"), "size": np.where(is_outlier, 10, 5)}
+        figure.add_scatter(
+            x=rows + 1,
+            y=masses.masses[rows],
+            name=plain(name),
+            text=[plain(text) for text in names[masses.windows[rows]]],
+            mode="markers",
+            marker={**marker, "color": colours[name], "line_width": 0, "opacity": 0.9},
+        )
+    figure.update_xaxes(title="Training window").update_yaxes(title="Mass (windows)", rangemode="tozero")
+    return finish(figure, 420)
+
+
+def coefficient_figure(masses: Masses, chosen: float) -> go.Figure:
+    scores = masses.validation_accuracy
+    figure = go.Figure(go.Scatter(x=list(scores), y=list(scores.values()), mode="lines+markers"))
+    figure.add_vline(chosen, line_dash="dot", annotation_text="chosen", annotation_position="top")
+    figure.update_xaxes(title="Distance coefficient").update_yaxes(title="Validation accuracy", tickformat=".1%")
+    return finish(figure, 420)

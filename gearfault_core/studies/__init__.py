@@ -1,0 +1,1 @@
+"""The papers' experiments, on simulated data or on the user's own."""

@@ -1,0 +1,48 @@
+"""Inputs that keep their values from page to page."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+
+def choose(label: str, registry: Mapping[str, Any], default: str, key: str) -> str:
+    """One of a registry's names, shown by title."""
+    names = list(registry)
+    return st.selectbox(
+        label, names, names.index(default), lambda name: registry[name].title, key, persist_state="session"
+    )
+
+
+def choose_some(label: str, registry: Mapping[str, Any], default: Sequence[str], key: str) -> list[str]:
+    return st.multiselect(
+        label, list(registry), default, lambda name: registry[name].title, key, wrap=True, persist_state="session"
+    )
+
+
+def pick(label: str, options: Sequence[str], key: str) -> str:
+    return st.selectbox(label, options, key=key, persist_state="session")
+
+
+def segments(label: str, options: Sequence[str], key: str) -> Any:
+    return st.segmented_control(label, options, default=options[0], required=True, key=key, persist_state="session")
+
+
+def number(label: str, key: str, default: float | None, low: float, high: float | None, hint: str) -> Any:
+    """Whole if `low` is. With no default, an empty box means automatic."""
+    shown = "%g" if isinstance(low, float) else None
+    return st.number_input(
+        label, low, high, default, format=shown, key=key, help=hint, placeholder="Automatic", persist_state="session"
+    )
+
+
+def switch(label: str, key: str, hint: str) -> bool:
+    return st.toggle(label, key=key, help=hint, persist_state="session")
+
+
+def started(label: str, key: str, inputs: Hashable) -> bool:
+    """A button for long work. It stays pressed for these inputs, so the work resumes after a stray click."""
+    pressed = st.session_state.setdefault(f"{key}-pressed", set())
+    if inputs not in pressed:
+        st.button(label, type="primary", key=key, on_click=pressed.add, args=(inputs,))
+    return inputs in pressed

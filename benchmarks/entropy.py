@@ -1,7 +1,6 @@
 """RCMFDE against EntropyHub, MPE against antropy, and the memory that a batch needs."""
 
 import io
-import tracemalloc
 from collections.abc import Iterator
 from contextlib import redirect_stdout
 from functools import partial
@@ -10,8 +9,8 @@ import antropy
 import EntropyHub
 import numpy as np
 
-from benchmarks.measure import Figure, seconds
-from gearfault_core import mpe, rcmfde
+from benchmarks.measure import Figure, peak_mb, seconds
+from gearfault_core import mpe, multivariate_rcmfde, rcmfde
 from gearfault_core.arrays import Floats
 from gearfault_core.work import cores
 
@@ -30,14 +29,6 @@ def antropy_mpe(windows: Floats) -> list[list[float]]:
         [antropy.perm_entropy(x[: len(x) // s * s].reshape(-1, s).mean(axis=1), order=3) for s in range(1, SCALES + 1)]
         for x in windows
     ]
-
-
-def peak_mb(windows: Floats, m: int) -> float:
-    tracemalloc.start()
-    rcmfde(windows, m=m)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
 
 
 def figures() -> Iterator[Figure]:
@@ -61,7 +52,10 @@ def figures() -> Iterator[Figure]:
     yield Figure("MPE, 1,600 x 3,000", ours, "s")
     yield Figure("MPE, 1,600 x 3,000: against antropy", peer * 8 / ours, "x", at_least=4)
 
+    (ours,) = seconds(partial(multivariate_rcmfde, windows.reshape(400, 4, 3000)), repeats=3)
+    yield Figure("Multivariate RCMFDE, 400 x 4 channels x 3,000", ours, "s")
+
     overlapping = np.lib.stride_tricks.sliding_window_view(rng.normal(size=20_000), 3000)
     for count, m in ((1600, 2), (16_000, 2), (1600, 5), (1600, 12)):
-        peak = peak_mb(overlapping[:count], m)
+        peak = peak_mb(partial(rcmfde, overlapping[:count], m=m))
         yield Figure(f"Peak memory of RCMFDE, {count:,} x 3,000, m = {m}", peak, "MB", at_most=100 * cores())

@@ -11,10 +11,11 @@ from playwright.sync_api import Page
 
 from benchmarks.measure import Figure, real_data, seconds
 from gearfault_core import evaluate, load_dataset
+from gearfault_core.studies.catalogue import STUDIES
 from tests.browser import new_page, open_page, serve, upload_folder
 
 GEARFAULT = [sys.executable, "-m", "gearfault_core"]
-LAST_CHARTS = {"Features": "entropy", "Reduction": "siso", "Classification": "confusion"}
+LAST_CHARTS = {"Features": "spectrum", "Reduction": "masses", "Classification": "confusion"}
 
 
 def command(name: str, *words: object) -> Figure:
@@ -32,6 +33,8 @@ def journey(name: str, folder: Path, scratch: Path) -> Iterator[Figure]:
     yield command(name, "inspect", next(x for x in sorted(folder.rglob("*.*")) if "manifest" not in x.name))
     yield command(name, "features", folder, "-o", scratch / "features.csv")
     yield command(name, "evaluate", folder)
+    yield command(f"{name}, mlda-softmax", "evaluate", folder, "--method", "mlda-softmax")
+    yield command(name, "compare", folder)
     with serve([*GEARFAULT, "--headless", "--port"], scratch) as address, new_page() as page:
         page.goto(address)
         page.get_by_text("A folder").wait_for()
@@ -43,6 +46,8 @@ def journey(name: str, folder: Path, scratch: Path) -> Iterator[Figure]:
 
 def figures() -> Iterator[Figure]:
     yield command("any", "--help")
+    for study in STUDIES:
+        yield command(study, "study", study)
     with TemporaryDirectory() as scratch:
         for name, options in {"simulated": (), "large simulated": ("--machines", 5, "--duration-s", 10)}.items():
             yield command(name, "simulate", Path(scratch, name), *options)

@@ -1,6 +1,7 @@
 """What the benchmarks share."""
 
 import os
+import tracemalloc
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,6 +37,15 @@ def seconds(*calls: Callable[[], object], repeats: int = 1) -> list[float]:
             call()
             taken.append(perf_counter() - start)
     return [median(taken) for taken in times]
+
+
+def peak_mb(call: Callable[[], object]) -> float:
+    """The most that the call's Python objects and NumPy arrays take at once."""
+    tracemalloc.start()
+    call()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
 
 
 def real_data(name: str) -> Path:

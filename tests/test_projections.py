@@ -35,7 +35,7 @@ def naive_mlda(x, y, coefficient, use_centroids, drop_outliers, shrinkage):
             if squared := np.sum((x[i] - x[j]) ** 2):
                 scatter = same if y[i] == y[j] else different
                 scatter += len(near[i]) * len(near[j]) / squared * np.outer(*[places[i] - places[j]] * 2)
-    span_dimensions = np.linalg.matrix_rank(x - x.mean(axis=0))
+    span_dimensions = min(len(np.unique(x, axis=0)) - 1, x.shape[1])
     return naive_directions(different, same, 2, shrinkage, span_dimensions), [len(rows) for rows in near]
 
 

@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from gearfault_core.arrays import Array
 from gearfault_core.evaluation.result import Masses
-from gearfault_core.plots.style import Colours, finish, plain
+from gearfault_core.plots.style import GUIDE, Colours, finish, plain
 
 
 def mass_figure(masses: Masses, labels: Array, names: Array, colours: Colours) -> go.Figure:
@@ -30,6 +30,6 @@ def mass_figure(masses: Masses, labels: Array, names: Array, colours: Colours) -
 def coefficient_figure(masses: Masses, chosen: float) -> go.Figure:
     scores = masses.validation_accuracy
     figure = go.Figure(go.Scatter(x=list(scores), y=list(scores.values()), mode="lines+markers"))
-    figure.add_vline(chosen, line_dash="dot", annotation_text="chosen", annotation_position="top")
+    figure.add_vline(chosen, line=GUIDE, annotation_text="chosen", annotation_position="top")
     figure.update_xaxes(title="Distance coefficient").update_yaxes(title="Validation accuracy", tickformat=".1%")
     return finish(figure, 420)

@@ -13,6 +13,7 @@ _PALETTE = (
     *qualitative.Alphabet,
 )
 ACCENT = _PALETTE[0]
+GUIDE = {"dash": "dot", "width": 1, "color": "#8C8C8C"}
 Colours = Mapping[str, str]
 
 

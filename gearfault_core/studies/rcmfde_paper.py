@@ -57,5 +57,8 @@ def reducers(trial: Trial) -> list[Section]:
     charts = [Chart("bar", table, "reducer", "accuracy", "reducer", "split", "spread")]
     if points:
         charts.append(Chart("scatter", pd.concat(points.values()), "coordinate_1", "coordinate_2", "class", "panel"))
-    note = f"{SCORE_NOTE} Spacings are of held-out windows in up to {settings.dimensions} dimensions."
+    note = (
+        f"{SCORE_NOTE} Spacings are of held-out windows in up to {settings.dimensions} dimensions, and points are "
+        "those of the first split's first fold."
+    )
     return [Section("MPA-SVM after each reducer (Figures 13 and 14, Table 5)", table, note, tuple(charts))]

@@ -71,7 +71,7 @@ def table(rows: pd.DataFrame) -> None:
         rows = rows.drop(columns="problem")
     columns: dict[str, Any] = {}
     for name in rows:
-        number_format = "%.3g" if name in ("C", "gamma") else "%.3f"
+        number_format = "%.3g" if name in ("C", "gamma", "dimensions", "inter_class", "intra_class") else "%.3f"
         is_float = rows[name].dtype.kind == "f"
         columns[name] = (
             st.column_config.NumberColumn(heading(name), format=number_format) if is_float else heading(name)

@@ -1,9 +1,9 @@
 from .classify.mpa import marine_predators as marine_predators
 from .classify.softmax import Softmax as Softmax
 from .classify.svm import MPASVC as MPASVC
+from .data.cutting import cut_windows as cut_windows
 from .data.dataset import Dataset as Dataset
 from .data.recording import Recording as Recording
-from .data.windows import cut_windows as cut_windows
 from .diagnosis.methods import Method as Method
 from .dsp.filters import LowPass as LowPass
 from .errors import GearfaultError as GearfaultError
@@ -20,6 +20,7 @@ from .features.sets import FeatureSettings as FeatureSettings
 from .features.sets import extract_features as extract_features
 from .features.sets import feature_table as feature_table
 from .io.datasets import load_dataset as load_dataset
+from .io.options import ReadOptions as ReadOptions
 from .io.readers import read_recording as read_recording
 from .reduction.eigenmaps import LaplacianEigenmaps as LaplacianEigenmaps
 from .reduction.lpp import LPP as LPP

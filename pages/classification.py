@@ -7,35 +7,34 @@ from gearfault_core.diagnosis.methods import CLASSIFIERS, METHODS, QUICK_CLASSIF
 from gearfault_core.errors import listing
 from gearfault_core.evaluation.compare import DEFAULT_REPEATS, RANKING_CAVEAT, compare_on
 from gearfault_core.evaluation.splits import MAX_REPEATS, SplitSettings
-from gearfault_core.features.sets import FEATURE_SETS
 from gearfault_core.plots.scores import confusion_figure, convergence_figure, ranking_figure
 from gearfault_core.reduction.reducers import REAL_REDUCERS, REDUCERS
 from pages._ui import settings, show, widgets
 from pages._ui.cached import CachedRunner
 
-STEPS: dict[str, dict[str, Any]] = {"features": FEATURE_SETS, "reducer": REDUCERS, "classifier": CLASSIFIERS}
 
-
-def choose_method(method: Method) -> Method:
+def choose_method(chosen: settings.Analysis, method: Method) -> Method:
+    steps: dict[str, dict[str, Any]] = {"features": chosen.feature_sets, "reducer": REDUCERS, "classifier": CLASSIFIERS}
     with st.container(horizontal=True):
         name = widgets.pick("Start from", list(METHODS), "method")
         # Keyed by the method, so that each starts from its own steps.
         features, reducer, classifier = (
             widgets.choose(step.capitalize(), registry, getattr(METHODS[name], step), f"{step}-{name}")
-            for step, registry in STEPS.items()
+            for step, registry in steps.items()
         )
     return replace(method, features=features, reducer=reducer, classifier=classifier)
 
 
 def one_method(chosen: settings.Analysis, split: SplitSettings, method: Method) -> None:
-    method = choose_method(method)
+    method = choose_method(chosen, method)
     result = CachedRunner().evaluate(chosen.task(split), method)
     with st.container(horizontal=True):
         st.metric("Accuracy", f"{result.accuracy:.1%}", border=True, help="The share of test windows classed rightly.")
         st.metric("Macro F1", f"{result.macro_f1:.3f}", border=True, help="The mean of the classes' F1 scores.")
         st.metric("Chance", f"{result.chance:.1%}", border=True, help="Always answering with the commonest class.")
     tested = f"{result.test_windows:,} test windows from {chosen.dataset.description}"
-    st.markdown("**Split:** " + show.safe(f"{result.split}. {tested}, channel {listing(result.channels, 2)}."))
+    channels = f", channel {listing(result.channels, 2)}" if result.channels else ", with ready-made features"
+    st.markdown("**Split:** " + show.safe(f"{result.split}. {tested}{channels}."))
     show.warnings(result.warnings)
 
     st.subheader("Confusion matrix")
@@ -52,7 +51,7 @@ def one_method(chosen: settings.Analysis, split: SplitSettings, method: Method) 
 
 def ranking(chosen: settings.Analysis, split: SplitSettings, method: Method) -> None:
     with st.container(horizontal=True):
-        features = widgets.choose_some("Feature sets", FEATURE_SETS, [method.features], "rank-features")
+        features = widgets.choose_some("Feature sets", chosen.feature_sets, [method.features], "rank-features")
         classifiers = widgets.choose_some("Classifiers", CLASSIFIERS, [QUICK_CLASSIFIER], "rank-classifiers")
         hint = "Draws of the split. One that cannot differ, such as by load, is made once."
         repeats = widgets.number("Repeats", "repeats", DEFAULT_REPEATS, 1, MAX_REPEATS, hint)

@@ -1,43 +1,71 @@
 import streamlit as st
 
 from gearfault_core.data.dataset import Dataset
-from gearfault_core.data.windows import DEFAULT_WINDOW
+from gearfault_core.data.rates import rate_ratios
+from gearfault_core.io.collect import NothingReadError
 from gearfault_core.io.manifest import MANIFEST_NAME
 from gearfault_core.plots.waveforms import waveform_figure
-from pages._ui import show, sources, state
+from pages._ui import reading, settings, show, sources, state, table
 
 
-def recordings_table(workspace: state.Workspace) -> state.Workspace:
-    # The editor keeps edits apart from its input, so the input may change only when the editor starts anew.
-    key = f"table-{workspace.load_id}"
-    if key not in st.session_state:
-        st.session_state.editor_input = workspace.table
-    columns = {state.USE: st.column_config.CheckboxColumn("use", help="Untick to leave a recording out.")}
-    edited = st.data_editor(
-        st.session_state.editor_input,
-        key=key,
-        hide_index=True,
-        disabled=["path"],
-        column_config=columns,
-        placeholder="",
-    )
-    return state.edit(workspace, edited)
+def load() -> state.Workspace | None:
+    try:
+        return state.workspace()
+    except NothingReadError as error:
+        st.error(show.safe(f"No recording was read. {error}"), icon=":material/error:")
+        reading.inspector([], error.left_out)
+        return None
 
 
-def waveforms(dataset: Dataset) -> None:
-    table = dataset.table
-    one_a_class = table.drop_duplicates("label").index[:4].tolist()
+def recordings(current: state.Workspace) -> None:
+    st.subheader("Recordings")
+    current = table.editor(current)
+    dataset = current.dataset
+    st.sidebar.markdown(f"**{dataset.description}**")
+    show.warnings([*dataset.reading_warnings, *rate_ratios(dataset)[1]])
+    if unlabelled := dataset.table["label"].eq("").sum():
+        st.info(f"Type a label for each recording, or take it from the file names; {unlabelled:,} still lack one.")
+    table.from_names(current)
+    table.ask_for_rate(current)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show.download("Download as a manifest", lambda: dataset.table, MANIFEST_NAME)
+        show.next_page("features")
+    window = settings.window_in_use(dataset)
+    checks(dataset, window)
+    if not dataset.feature_names:
+        waveforms(dataset, window)
+
+
+def checks(dataset: Dataset, window: int) -> None:
+    st.subheader("Measurement checks")
+    found = dataset.checks(window)
+    if found.empty:
+        st.success(
+            "No clipping, dead channel, missing value, time gap, short recording or duplicate.", icon=":material/check:"
+        )
+    else:
+        st.caption(
+            f"{found['path'].nunique():,} of {len(dataset):,} recordings need a look. Untick any in the table above."
+        )
+        show.table(found)
+
+
+def waveforms(dataset: Dataset, window: int) -> None:
+    st.subheader("Simulated waveforms" if dataset.simulated else "Waveforms")
+    one_a_class = dataset.table.drop_duplicates("label").index[:4].tolist()
     left, right = st.columns([3, 1])
-    rows = left.multiselect("Recordings", table.index, one_a_class, table["path"].get, max_selections=10)
+    rows = left.multiselect(
+        "Recordings", dataset.table.index, one_a_class, dataset.table["path"].get, max_selections=10
+    )
     span = right.segmented_control("Span", ["Whole", "One window"], default="Whole", required=True)
     if rows:
-        samples = None if span == "Whole" else st.session_state.get("window", DEFAULT_WINDOW)
-        show.chart(waveform_figure(dataset, rows, samples), "waveforms")
+        show.chart(waveform_figure(dataset, rows, None if span == "Whole" else window), "waveforms")
 
 
 st.title("Data")
 st.caption(
-    "Diagnose gearbox faults from vibration recordings. Start with your own CSV or MATLAB files, or simulate some."
+    "Diagnose gearbox faults from vibration recordings: text, Excel, MATLAB, LabVIEW, WAV, UFF, Parquet or NumPy, "
+    "or a zip of any. With none at hand, simulate some."
 )
 upload_tab, simulate_tab = st.tabs(["Upload", "Simulate"])
 with simulate_tab:
@@ -47,19 +75,13 @@ with upload_tab:
     with folder_column:
         sources.uploader("A folder", "directory", f"Labels come from its {MANIFEST_NAME}, else from its sub-folders.")
     with files_column:
-        sources.uploader("Or single files", True, "Include a manifest, or type the labels into the table below.")
+        sources.uploader(
+            "Or files, or a zip", True, "Labels come from a manifest, a column or the names, or are typed."
+        )
     sources.upload_buttons()
 
 with show.refusals():
-    if current := state.workspace():
-        st.subheader("Recordings")
-        dataset = recordings_table(current).dataset
-        st.sidebar.markdown(f"**{dataset.description}**")
-        show.warnings(dataset.warnings)
-        if unlabelled := dataset.table["label"].eq("").sum():
-            st.info(f"Type a label for each recording in the table; {unlabelled:,} still lack one.")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            show.download("Download as a manifest", lambda: dataset.table, MANIFEST_NAME)
-            show.next_page("features")
-        st.subheader("Simulated waveforms" if dataset.simulated else "Waveforms")
-        waveforms(dataset)
+    if workspace := load():
+        with show.refusals():
+            recordings(workspace)
+        reading.inspector(workspace.loaded.recordings, workspace.loaded.left_out)

@@ -1,25 +1,23 @@
 import streamlit as st
 
-from gearfault_core.data.windows import cut_windows
-from gearfault_core.features.sets import ENTROPIES, FEATURE_SETS, by_channel, feature_table
-from gearfault_core.plots.features import entropy_figure, spectrum_figure
+from gearfault_core.arrays import Array
+from gearfault_core.data.cutting import cut_windows
+from gearfault_core.data.windows import Windows
+from gearfault_core.features.sets import ENTROPIES, FEATURE_SETS, READY_MADE, FeatureSettings, by_channel, feature_table
+from gearfault_core.plots.features import entropy_figure, profile_figure, spectrum_figure
 from gearfault_core.plots.filters import response_figure
 from gearfault_core.plots.style import colours_for
 from pages._ui import settings, show
 from pages._ui.cached import CachedRunner
 
-st.title("Features")
-with show.refusals():
-    chosen, runner = settings.analysis(), CachedRunner()
-    dataset = chosen.dataset
-    windows = cut_windows(dataset, chosen.window)
+
+def of_signals(windows: Windows, labels: Array, chosen: FeatureSettings) -> None:
+    dataset, runner, colours = windows.dataset, CachedRunner(), colours_for(labels)
     names, channel = list(ENTROPIES), 0
     if windows.channel_count > 1:
         names.append("mvrcmfde")
         channel = st.selectbox("Channel shown", range(windows.channel_count), 0, dataset.channels[0].__getitem__)
-    features = {name: runner.features(windows, name, chosen.features) for name in names}
-    labels = windows.categories(chosen.label, blank="no label")
-    colours = colours_for(labels)
+    features = {name: runner.features(windows, name, chosen) for name in names}
 
     st.caption(
         f"Entropy against scale, for {len(windows):,} windows from {dataset.description}. Lines are class means, "
@@ -37,9 +35,28 @@ with show.refusals():
         show.next_page("reduction")
 
     st.subheader("Spectrum")
-    spectra = by_channel(windows, "spectrum", runner.features(windows, "spectrum", chosen.features))[:, channel]
+    spectra = by_channel(windows, "spectrum", runner.features(windows, "spectrum", chosen))[:, channel]
     line_hz = windows.sample_rate_hz and windows.sample_rate_hz / windows.length
     show.chart(spectrum_figure(spectra, labels, line_hz, colours), "spectrum")
-    if chosen.features.low_pass:
+    if chosen.low_pass:
         st.subheader("Low-pass response")
-        show.chart(response_figure(chosen.features.low_pass, windows.sample_rate_hz), "response")
+        show.chart(response_figure(chosen.low_pass, windows.sample_rate_hz), "response")
+
+
+def ready_made(windows: Windows, labels: Array, chosen: FeatureSettings) -> None:
+    st.caption(
+        f"{len(windows):,} rows of {windows.length:,} ready-made features, which go straight to reduction. Lines are "
+        "class means, and bands one standard deviation either side."
+    )
+    values = CachedRunner().features(windows, READY_MADE, chosen)
+    show.chart(profile_figure(values, windows.dataset.feature_names, labels, colours_for(labels)), "profile")
+    show.warnings(windows.dataset.warnings + windows.warnings)
+    show.next_page("reduction")
+
+
+st.title("Features")
+with show.refusals():
+    analysis = settings.analysis()
+    cut = cut_windows(analysis.dataset, analysis.window)
+    view = ready_made if analysis.dataset.feature_names else of_signals
+    view(cut, cut.categories(analysis.label, blank="no label"), analysis.features)

@@ -6,7 +6,6 @@ from gearfault_core.diagnosis.methods import CLASSIFIERS, QUICK_CLASSIFIER
 from gearfault_core.evaluation.compare import compare_on
 from gearfault_core.evaluation.result import FoldResult
 from gearfault_core.evaluation.task import Task
-from gearfault_core.features.sets import FEATURE_SETS
 from gearfault_core.plots.features import MOST_POINTS, scatter_figure
 from gearfault_core.plots.masses import coefficient_figure, mass_figure
 from gearfault_core.plots.style import colours_for
@@ -42,7 +41,7 @@ with show.refusals():
     task = chosen.task(split)
     folds = {fold.name: fold for fold in task.split.folds}
     with st.container(horizontal=True):
-        features = widgets.choose("Features", FEATURE_SETS, method.features, "reduction-features")
+        features = widgets.choose("Features", chosen.feature_sets, method.features, "reduction-features")
         classifier = widgets.choose("Classifier", CLASSIFIERS, QUICK_CLASSIFIER, "reduction-classifier")
         fold = folds[widgets.pick("Fold", list(folds), "fold")]
         columns = list(dict.fromkeys([chosen.label, *chosen.dataset.grouping_columns]))

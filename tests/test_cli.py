@@ -35,8 +35,8 @@ def test_inspect(run_json, tmp_path):
     result = run_json("inspect", tmp_path / "a.csv")
     assert result["sample_rate_hz"] == 100
     channels = [(x["name"], x["samples"], x["rms"]) for x in result["channels"]]
-    assert channels == [("x", 3, pytest.approx(12.5**0.5)), ("empty", 3, None)]
-    assert "'x' has missing" in result["warnings"][0]
+    assert channels == [("x", 3, pytest.approx(12.5**0.5))]
+    assert ["'empty'" in result["warnings"][0], "'x' has 1 missing" in result["warnings"][1]] == [True, True]
 
 
 def test_a_files_text_cannot_drive_the_terminal(run, tmp_path):

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gearfault_core import Dataset, GearfaultError, Recording, cut_windows, load_dataset, rcmfde
+from gearfault_core import Dataset, GearfaultError, ReadOptions, Recording, cut_windows, load_dataset, rcmfde
 from gearfault_core.io.export import csv_bytes, protect, unprotect, write_file
 from gearfault_core.io.manifest import parse_manifest
 from gearfault_core.io.uploads import dataset_from_uploads
-from tests.samples import csv, dataset, tone, tone_files
+from tests.samples import X, csv, dataset, tone, tone_files, zipped
 
 
 def with_manifest(folder, text, name="list.csv"):
@@ -27,10 +27,62 @@ def test_sub_folders_are_labels(folder):
     assert ["README.txt" in warning for warning in data.warnings] == [True]
 
 
-def test_a_bad_file_in_a_folder_is_refused_by_name(folder):
+def test_a_bad_file_is_listed_and_the_rest_load(folder):
     (folder / "worn/bad.csv").write_text("")
-    with pytest.raises(GearfaultError, match=r"worn/bad\.csv: The file is empty"):
-        load_dataset(folder)
+    assert (len(load_dataset(folder)), load_dataset(folder).warnings[0][:40]) == (
+        6,
+        "Left out worn/bad.csv: The file is empty",
+    )
+    data = with_manifest(folder, "path\nworn/absent.csv\nworn/run0.csv\nworn/run1.csv#2")
+    assert (data.table["path"].tolist(), list(data.left_out)) == (
+        ["worn/run0.csv"],
+        ["worn/absent.csv", "worn/run1.csv#2"],
+    )
+
+
+def test_a_zip_is_a_folder(folder, tmp_path):
+    files = tone_files()
+    (tmp_path / "rig.zip").write_bytes(zipped({f"rig/{x}": y for x, y in files.items()} | {"__MACOSX/rig/._a": "x"}))
+    data = load_dataset(tmp_path / "rig.zip")
+    pd.testing.assert_frame_equal(data.table.drop(columns="path"), load_dataset(folder).table.drop(columns="path"))
+    assert (data.table["path"][0], data.warnings) == ("rig.zip/rig/healthy/run0.csv", ())
+    by_class = [(f"{x}.zip", zipped({"run.csv": files[f"{x}/run0.csv"]})) for x in ("healthy", "worn")]
+    assert dataset_from_uploads(by_class).table["label"].tolist() == ["healthy", "worn"]
+
+
+def test_the_table_of_any_load_is_a_manifest_that_loads_the_same(tmp_path):
+    stacked = csv(time=np.tile(np.arange(150) * 5, 2), x=X, label=np.repeat(["NA", "=1+1"], 150))
+    (tmp_path / "set.zip").write_bytes(zipped({"a#1 b.csv": stacked}))
+    data = load_dataset(tmp_path / "set.zip", ReadOptions(time_unit="ms", keep=("x",)))
+    assert data.table["read_as"][0] == "time_unit=ms keep=x"
+    manifest = csv_bytes(data.table.drop(columns="sample_rate_hz"))
+    uploaded = dataset_from_uploads([("list.csv", manifest), ("set.zip", (tmp_path / "set.zip").read_bytes())])
+    for again in (with_manifest(tmp_path, manifest.decode()), uploaded):
+        pd.testing.assert_frame_equal(again.table, data.table)
+        assert [x.tolist() for x in again.signals] == X.reshape(2, -1).tolist()
+
+
+def test_a_manifest_in_a_workbook(folder):
+    pd.DataFrame({"Path": ["worn/run0.csv"], "Label": ["007"], "load": [2]}).to_excel(
+        folder / "Manifest.xlsx", index=False
+    )
+    assert load_dataset(folder).table[["label", "load"]].to_numpy().tolist() == [["007", "2"]]
+
+
+@pytest.mark.parametrize(
+    ("path", "part", "value"),
+    [
+        ("a/broken_tooth_03.csv", "unnumbered", "broken_tooth"),
+        ("h30hz20.CSV", "letters", "h"),
+        ("h30hz20.CSV", "number", "20"),
+        ("IR007_2 (2).mat", "1", "IR007"),
+        ("rig-worn-1.5kW", "2", "worn"),
+        ("b.xlsx#worn 2", "unnumbered", "worn"),
+        ("day_mon.csv#3", "last", "mon"),
+    ],
+)
+def test_labels_from_a_part_of_the_name(path, part, value):
+    assert dataset([X], path=[path]).with_name_part(part).table["label"][0] == value
 
 
 def test_a_folder_follows_its_manifest_and_names_what_that_leaves_out(folder):
@@ -68,7 +120,7 @@ def test_the_manifests_rate_wins_with_a_warning(folder):
         ("path,channel\nworn/run0.csv,z", "no channel 'z'; choose from 'x'"),
         ("path,sample_rate_hz\nworn/run0.csv,-5", "sample_rate_hz is '-5'"),
         ("path\nworn/run0.csv\nworn/run0.csv", "Line 3 repeats 'worn/run0.csv'"),
-        ("path,start_sample\nworn/run0.csv,0", "table of features"),
+        ("path,read_as\nworn/run0.csv,speed=3", "read_as is 'speed=3'"),
         ("path;sample_rate_hz\nworn/run0.csv;12.000", "decimals or thousands"),
     ],
 )

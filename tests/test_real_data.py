@@ -1,9 +1,11 @@
 """The default method on public recordings. docs/figures.md has the measured scores."""
 
+import json
+
 import numpy as np
 import pytest
 
-from gearfault_core import Method, SplitSettings, evaluate, load_dataset
+from gearfault_core import GearfaultError, Method, SplitSettings, cut_windows, evaluate, load_dataset, read_recording
 
 
 @pytest.fixture(scope="module")
@@ -36,3 +38,40 @@ def test_bearings_with_shuffled_labels_score_at_chance(cwru):
 def test_mlda_on_gears_at_an_unseen_load(shared):
     data = load_dataset(shared / "data/gear-broken-tooth")
     assert evaluate(data, "mlda-softmax", split=SplitSettings("hold-out", "load")).accuracy >= 0.97
+
+
+def test_real_exports_read_as_expected(shared):
+    for name, expected in json.loads((shared / "recordings/expected.json").read_text("utf-8"))["files"].items():
+        path = shared / "recordings" / name
+        if expected["outcome"] == "message":
+            with pytest.raises(GearfaultError, match=r"time signal|binary format"):
+                read_recording(path)
+            continue
+        recording = read_recording(path)
+        summary, first = recording.summary(), next(iter(recording.channels.values()))
+        assert recording.sample_rate_hz == pytest.approx(expected["sample_rate_hz"], expected["sample_rate_rel_tol"]), (
+            name
+        )
+        assert list(summary["name"]) == expected["channels"] or len(summary) == expected["channel_count"], name
+        assert list(summary["unit"]) == expected.get("units", list(summary["unit"])), name
+        assert (len(first), summary["rms"][0]) == (expected["samples_per_channel"], pytest.approx(expected["rms"])), (
+            name
+        )
+        np.testing.assert_allclose(first[:3], np.array(expected["first_values"], dtype=float), err_msg=name)
+        assert expected["outcome"] == "read" or recording.warnings or recording.rate_doubt, name
+        if "label_runs" in expected:
+            data = load_dataset(path)
+            assert [[x, len(y)] for x, y in zip(data.table["label"], data.signals, strict=True)] == expected[
+                "label_runs"
+            ]
+
+
+def test_a_real_feature_table_keeps_its_load_out_of_the_features(shared):
+    data = load_dataset(shared / "data/planetary-features/features.csv")
+    assert (len(data), len(data.feature_names), data.grouping_columns) == (20, 50, ["label", "load"])
+
+
+def test_real_mixed_rates_meet_at_one(shared):
+    windows = cut_windows(load_dataset(shared / "data/bearing-cwru/manifest-mixed-rates.csv"))
+    assert windows.sample_rate_hz == 12_000
+    assert "anti-alias filter" in windows.warnings[0]

@@ -13,7 +13,7 @@ from gearfault_core.errors import GearfaultError
 COMMANDS = {
     "dashboard": "open the dashboard in a browser (the default)",
     "simulate": "write simulated gearbox recordings and their manifest",
-    "inspect": "show a recording's sample rate and channels",
+    "inspect": "show how a file is read, and check its measurements",
     "features": "write a table of each window's features",
     "evaluate": "score a method on windows that it was not trained on",
     "compare": "rank several methods on the same splits",

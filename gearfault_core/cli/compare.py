@@ -6,14 +6,14 @@ from gearfault_core.cli.scoring import add_scoring_options, task_options, with_s
 from gearfault_core.diagnosis.methods import CLASSIFIERS, METHODS, QUICK_CLASSIFIER, Method
 from gearfault_core.errors import GearfaultError
 from gearfault_core.evaluation.compare import DEFAULT_REPEATS, RANKING_CAVEAT, compare
-from gearfault_core.features.sets import DEFAULT_FEATURES, FEATURE_SETS
+from gearfault_core.features.sets import DEFAULT_FEATURES, SIGNAL_FEATURES
 from gearfault_core.reduction.reducers import REAL_REDUCERS, REDUCERS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_data_options(parser)
     methods = parser.add_argument_group("methods: every combination of the first three, and any named ones")
-    add_names(methods, "--features", FEATURE_SETS, DEFAULT_FEATURES)
+    add_names(methods, "--features", SIGNAL_FEATURES, DEFAULT_FEATURES)
     add_names(methods, "--reducer", REDUCERS, "all but none")
     add_names(methods, "--classifier", CLASSIFIERS, QUICK_CLASSIFIER)
     add_names(methods, "--method", METHODS, "none")

@@ -7,7 +7,7 @@ from gearfault_core.diagnosis.methods import CLASSIFIERS, DEFAULT_METHOD, METHOD
 from gearfault_core.errors import listing
 from gearfault_core.evaluation.result import Evaluation
 from gearfault_core.evaluation.run import evaluate
-from gearfault_core.features.sets import FEATURE_SETS
+from gearfault_core.features.sets import SIGNAL_FEATURES
 from gearfault_core.reduction.reducers import REDUCERS
 
 
@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_data_options(parser)
     method = parser.add_argument_group("method")
     method.add_argument("--method", choices=METHODS, default=DEFAULT_METHOD, help="default: %(default)s")
-    for name, names in {"features": [*FEATURE_SETS], "reducer": [*REDUCERS], "classifier": [*CLASSIFIERS]}.items():
+    for name, names in {"features": [*SIGNAL_FEATURES], "reducer": [*REDUCERS], "classifier": [*CLASSIFIERS]}.items():
         method.add_argument(f"--{name}", choices=names, help="in place of the method's")
     add_scoring_options(parser)
 
@@ -39,7 +39,7 @@ def _as_json(result: Evaluation) -> dict[str, object]:
 
 def _as_lines(result: Evaluation) -> list[str]:
     return [
-        f"Channel:  {listing(result.channels, 3)}",
+        *[f"Channel:  {listing(result.channels, 3)}"] * bool(result.channels),
         f"Method:   {result.method}",
         f"Split:    {result.split}",
         f"Accuracy: {result.accuracy:.3f} over {result.test_windows:,} test windows (chance: {result.chance:.3f})",

@@ -6,13 +6,15 @@ from dataclasses import fields
 from typing import Any
 
 from gearfault_core.cli.output import add_json_option, progress
+from gearfault_core.cli.reading import add_reading_options, read_options
+from gearfault_core.data.cutting import DEFAULT_WINDOW
 from gearfault_core.data.dataset import Dataset
-from gearfault_core.data.windows import DEFAULT_WINDOW
+from gearfault_core.data.names import NAME_PARTS
 from gearfault_core.dsp.filters import LowPass
 from gearfault_core.features.sets import FeatureSettings
 from gearfault_core.io.datasets import load_dataset
 
-DATA_HELP = "a manifest, a folder with a sub-folder a class, or a recording"
+DATA_HELP = "a manifest, a folder or zip with a sub-folder a class, or one file"
 
 
 def add_data_options(parser: ArgumentParser, *, optional: str = "") -> None:
@@ -24,11 +26,12 @@ def add_data_options(parser: ArgumentParser, *, optional: str = "") -> None:
         metavar="NAME",
         help="repeat for several at once, or give 'all' (default: the manifest's, else the first)",
     )
-    window = None if optional else DEFAULT_WINDOW
-    parser.add_argument(
-        "--window", type=int, default=window, metavar="N", help=f"samples in a window (default: {DEFAULT_WINDOW})"
-    )
+    meaning = f"samples in a window (default: {DEFAULT_WINDOW}, or a row of a table of windows)"
+    parser.add_argument("--window", type=int, metavar="N", help=meaning)
+    meaning = "take labels from this part of each file's name: 1 to 9, last, letters, unnumbered, number or whole"
+    parser.add_argument("--label-from-name", choices=NAME_PARTS, metavar="PART", help=meaning)
     add_json_option(parser)
+    add_reading_options(parser)
     meanings = {
         "m": "embedding dimension of RCMFDE and MFDE",
         "c": "amplitude classes of RCMFDE and MFDE",
@@ -89,5 +92,6 @@ def feature_settings(options: Namespace) -> FeatureSettings:
 
 
 def load(path: str, options: Namespace) -> Dataset:
-    dataset = load_dataset(path, progress=progress)
+    dataset = load_dataset(path, read_options(options), progress=progress)
+    dataset = dataset.with_name_part(options.label_from_name) if options.label_from_name else dataset
     return dataset.with_channel(*options.channel) if options.channel else dataset

@@ -1,18 +1,12 @@
 """Choosing the channels to analyse."""
 
-import re
 from collections.abc import Iterable, Sequence
 
+from gearfault_core.data.checks import is_operating_condition
 from gearfault_core.data.recording import Recording
 
 ALL_CHANNELS = "all"
 JOINER = " + "
-# What a rig logs beside its vibration.
-_OPERATING_CONDITION = re.compile(
-    r"(?<![a-z])(rpm|speed|tach(o(meter)?)?|keyphasor|encoder|trigger|temp(erature)?|torque|label|class)(?![a-z])",
-    re.IGNORECASE,
-)
-_VIBRATION = re.compile("acc|vib", re.IGNORECASE)
 
 
 def common_channels(recordings: Sequence[Recording]) -> list[str]:
@@ -32,9 +26,9 @@ def choose_channels(wanted: Iterable[str], recordings: Sequence[Recording]) -> l
         if cell.casefold() in map(str.casefold, recording.channels):
             return [cell]
         if not cell:
-            return [min([*common, *recording.channels], key=_is_operating_condition)]
+            return [min([*common, *recording.channels], key=is_operating_condition)]
         if cell.casefold() == ALL_CHANNELS:
-            signals = ([x for x in names if not _is_operating_condition(x)] for names in (common, recording.channels))
+            signals = ([x for x in names if not is_operating_condition(x)] for names in (common, recording.channels))
             return next(filter(None, signals), [*recording.channels])
         return [name.strip() for name in cell.split(JOINER if JOINER in cell else JOINER.strip())]
 
@@ -42,7 +36,3 @@ def choose_channels(wanted: Iterable[str], recordings: Sequence[Recording]) -> l
         tuple(dict.fromkeys(map(recording.channel_named, names_in(cell, recording))))
         for cell, recording in zip(wanted, recordings, strict=True)
     ]
-
-
-def _is_operating_condition(name: str) -> bool:
-    return bool(_OPERATING_CONDITION.search(name)) and not _VIBRATION.search(name)

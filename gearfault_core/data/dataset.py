@@ -1,7 +1,7 @@
 """Recordings together with the table that labels and describes them."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -11,14 +11,17 @@ from numpy.typing import ArrayLike
 from gearfault_core.arrays import Array, Floats, Indices
 from gearfault_core.data.channels import JOINER, choose_channels, common_channels
 from gearfault_core.data.copies import find_origins
+from gearfault_core.data.names import name_parts
+from gearfault_core.data.reading import Reading
 from gearfault_core.data.recording import Recording
+from gearfault_core.data.review import by_message, loading_warnings, review
 from gearfault_core.errors import GearfaultError, listing
 
 LEADING_COLUMNS = ("path", "label", "channel", "sample_rate_hz")
 NUMBER_COLUMNS = ("sample_rate_hz", "shaft_rpm")
-KNOWN_COLUMNS = (*LEADING_COLUMNS, "shaft_rpm", "unit", "machine", "time", "source")
+READ_AS = "read_as"
+KNOWN_COLUMNS = (*LEADING_COLUMNS, "shaft_rpm", "unit", "machine", "time", "source", READ_AS)
 SIMULATED = "simulated"
-RATE_TOLERANCE = 0.01
 
 
 class Dataset:
@@ -26,12 +29,17 @@ class Dataset:
 
     The table always has `path`, `label`, `channel` and `sample_rate_hz`; what it leaves blank comes from
     the recording. Rates and speeds are numbers, NaN if unknown. Every other cell is text, empty if unknown.
-    `channels` has the names in each row's `channel` cell.
+    `channels` has the names in each row's `channel` cell, and `left_out` the files that could not be read.
     """
 
     def __init__(
-        self, recordings: Iterable[Recording], table: pd.DataFrame | None = None, notes: Iterable[str] = ()
+        self,
+        recordings: Iterable[Recording],
+        table: pd.DataFrame | None = None,
+        notes: Iterable[str] = (),
+        left_out: Mapping[str, Reading] | None = None,
     ) -> None:
+        self.left_out = dict(left_out or {})
         self.recordings = tuple(recordings)
         self.notes = tuple(notes)
         if not self.recordings:
@@ -70,26 +78,36 @@ class Dataset:
         return f"{len(self):,} {'simulated ' * self.simulated}recording{'s' * (len(self) > 1)}"
 
     @property
+    def feature_names(self) -> tuple[str, ...]:
+        """If the data is ready-made features, and not signals."""
+        return self.recordings[0].feature_names
+
+    @property
     def common_channels(self) -> list[str]:
         return common_channels(self.recordings)
 
     @property
     def grouping_columns(self) -> list[str]:
         """The columns by which recordings can be labelled, coloured or held out."""
-        return [name for name in self.table if name != "path" and self.table[name].nunique() > 1]
+        return [name for name in self.table if name not in ("path", READ_AS) and self.table[name].nunique() > 1]
+
+    def checks(self, window: int = 1) -> pd.DataFrame:
+        """A row for each fault in the chosen channels, or for being shorter than `window`: path, check and detail."""
+        return review(self.table, self.recordings, self.channels, self.origins, window)
+
+    @cached_property
+    def reading_warnings(self) -> tuple[str, ...]:
+        """What loading noticed, with the files that share a warning named together."""
+        return (*self.notes, *by_message(loading_warnings(self.table, self.recordings)))
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
-        """What loading noticed, with the files that share a warning named together."""
-        files = defaultdict(list)
-        rows = zip(self.recordings, self.table["path"], self.table["sample_rate_hz"], strict=True)
-        for recording, path, rate_hz in rows:
-            for warning in recording.warnings:
-                files[warning].append(path)
-            if recording.sample_rate_hz and abs(rate_hz / recording.sample_rate_hz - 1) > RATE_TOLERANCE:
-                stated = f"The table's {rate_hz:,.6g} Hz is used, not the file's {recording.sample_rate_hz:,.6g} Hz."
-                files[stated].append(path)
-        return (*self.notes, *(f"{listing(paths, 3)}: {warning}" for warning, paths in files.items()))
+        return (*self.reading_warnings, *by_message(self.checks()[["path", "detail"]].to_numpy()))
+
+    def unit(self, row: int) -> str:
+        """Of that row's first chosen channel: the table's, else the file's."""
+        given = self.table["unit"][row] if "unit" in self.table else ""
+        return given or self.recordings[row].units.get(self.channels[row][0], "")
 
     def column_named(self, wanted: str) -> str:
         """The table's spelling of a column's name."""
@@ -115,14 +133,18 @@ class Dataset:
         before = self.table.iloc[rows]
         if (rows < 0).any() or ("path" in table and table["path"].tolist() != before["path"].tolist()):
             raise GearfaultError("The table's rows no longer match the recordings; keep its index and its paths.")
-        changed = Dataset([self.recordings[row] for row in rows], table, self.notes)
+        changed = Dataset([self.recordings[row] for row in rows], table, self.notes, self.left_out)
         is_same = changed.table["channel"].to_numpy() == before["channel"].to_numpy()
         changed._has_default_channel = changed._has_default_channel | (self._has_default_channel[rows] & is_same)
         return changed
 
     def with_channel(self, *names: str) -> "Dataset":
         """Analyse this channel of every recording; or several at once, or "all"."""
-        return Dataset(self.recordings, self.table.assign(channel=JOINER.join(names)), self.notes)
+        return Dataset(self.recordings, self.table.assign(channel=JOINER.join(names)), self.notes, self.left_out)
+
+    def with_name_part(self, part: str, column: str = "label") -> "Dataset":
+        """Fill a column from a part of each file's name: "1", "2" ... "last", "letters" or "unnumbered"."""
+        return self.with_table(self.table.assign(**{column: name_parts(self.table["path"].tolist(), part)}))
 
     def select(self, keep: ArrayLike) -> "Dataset":
         """The recordings where `keep` is true, as in ``data.select(data.table["load"] == "0")``."""
@@ -136,7 +158,7 @@ class Dataset:
         recordings = self.recordings + other.recordings
         if common_channels(recordings):  # each side chose its default alone, and may have taken another sensor
             table["channel"] = table["channel"].mask(np.r_[self._has_default_channel, other._has_default_channel], "")
-        return Dataset(recordings, table, dict.fromkeys(self.notes + other.notes))
+        return Dataset(recordings, table, dict.fromkeys(self.notes + other.notes), self.left_out | other.left_out)
 
 
 def column_key(name: str) -> str:
@@ -145,9 +167,9 @@ def column_key(name: str) -> str:
 
 
 def stack_tables(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
-    """One below the other, with each column under its first spelling."""
-    spelling: dict[str, str] = {}
-    renamed = [table.rename(columns=lambda x: spelling.setdefault(column_key(x), x)) for table in tables]
+    """One below the other, with each column under its own name if it is a known one, else under its first spelling."""
+    spelling = {column_key(name): name for name in KNOWN_COLUMNS}
+    renamed = [table.rename(columns=lambda x: spelling.setdefault(column_key(str(x)), str(x))) for table in tables]
     for table in renamed:
         _check_columns(table)
     return pd.concat(renamed, ignore_index=True)
@@ -159,16 +181,14 @@ def _check_columns(table: pd.DataFrame) -> None:
 
 
 def _complete(given: pd.DataFrame, recordings: Sequence[Recording]) -> pd.DataFrame:
-    known = {column_key(name): name for name in KNOWN_COLUMNS}
-    given = given.rename(columns=lambda name: known.get(column_key(str(name)), str(name)))
-    _check_columns(given)
+    given = stack_tables([given])
     names = [*LEADING_COLUMNS, *(name for name in given if name not in LEADING_COLUMNS)]
     table = given.reset_index(drop=True).reindex(columns=names).apply(_as_text)
     table["path"] = [path or r.name for path, r in zip(table["path"], recordings, strict=True)]
     for name in table:
         if name in NUMBER_COLUMNS:
             table[name] = _as_positive_numbers(table[name], table["path"])
-        elif name not in ("path", "channel"):
+        elif name not in ("path", "channel", READ_AS):
             table[name] = _one_spelling(table[name])
     stored = pd.Series([r.sample_rate_hz for r in recordings], dtype=float)
     return table.fillna({"sample_rate_hz": stored})

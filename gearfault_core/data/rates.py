@@ -5,7 +5,8 @@ from fractions import Fraction
 import numpy as np
 
 from gearfault_core.arrays import Floats
-from gearfault_core.data.dataset import RATE_TOLERANCE, Dataset
+from gearfault_core.data.dataset import Dataset
+from gearfault_core.data.recording import RATE_TOLERANCE
 from gearfault_core.errors import GearfaultError, listing
 
 # Of the Nyquist frequency: below where the resampler's anti-alias filter, or a recorder's, starts to fall.
@@ -14,6 +15,8 @@ _COMMON_BAND = 0.75
 
 def rate_ratios(dataset: Dataset) -> tuple[list[Fraction], list[str]]:
     """The factor that takes each recording to the lowest rate. A model would otherwise learn the rate."""
+    if dataset.feature_names:
+        return [Fraction(1)] * len(dataset), []
     rates_hz, paths = dataset.table["sample_rate_hz"], dataset.table["path"]
     lowest_hz = rates_hz.min()
     is_faster = rates_hz > lowest_hz * (1 + RATE_TOLERANCE)

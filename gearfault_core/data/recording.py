@@ -1,15 +1,19 @@
 """One measurement, as every reader returns it."""
 
 import hashlib
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from gearfault_core.arrays import Floats
+from gearfault_core.arrays import Floats, Indices
+from gearfault_core.data.checks import Finding, check_channel, check_gaps, is_operating_condition
+from gearfault_core.data.reading import Reading
 from gearfault_core.errors import GearfaultError, listing
+
+RATE_TOLERANCE = 0.01
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -20,18 +24,28 @@ class Recording:
     channels: Mapping[str, Floats]
     sample_rate_hz: float | None = None
     warnings: tuple[str, ...] = ()
+    units: Mapping[str, str] = field(default_factory=dict)
+    gaps: tuple[int, ...] = ()
+    """The samples that do not follow on from the one before."""
+    metadata: Mapping[str, str] = field(default_factory=dict)
+    """What the file's own columns say of it, such as its `label`."""
+    row_length: int | None = None
+    """Of a table with a window or an example a row, whose rows lie end to end in the one channel."""
+    feature_names: tuple[str, ...] = ()
+    """If those rows are ready-made features."""
+    rate_doubt: str = ""
+    """What to confirm or supply, unless a rate is given."""
+    reading: Reading | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.channels, Mapping):
             raise GearfaultError(f"{self.name}: give the channels by name, as in {{'housing': samples}}.")
         if self.sample_rate_hz is not None and not 0 < self.sample_rate_hz < np.inf:
             raise GearfaultError(f"{self.name}: the sample rate is {self.sample_rate_hz}; give one above zero.")
-        # Own, read-only copies: digests are taken once, so the samples must not change under them.
-        channels = {name: np.array(values, dtype=float) for name, values in self.channels.items()}
+        # Digests are taken once, so the samples must not change under them.
+        channels = {name: _own(values) for name, values in self.channels.items()}
         if not channels or any(values.ndim != 1 or not values.size for values in channels.values()):
             raise GearfaultError(f"{self.name}: give at least one channel, each a 1-D array of samples.")
-        for values in channels.values():
-            values.flags.writeable = False
         object.__setattr__(self, "channels", channels)
 
     def __repr__(self) -> str:
@@ -51,23 +65,45 @@ class Recording:
                 return name
         raise GearfaultError(f"{self.name} has no channel '{wanted}'; choose from {listing(self.channels)}.")
 
-    def findings(self) -> list[str]:
-        """The reader's warnings, and one for each channel that is incomplete or constant."""
-        found = list(self.warnings)
-        for name, values in self.channels.items():
-            present = values[np.isfinite(values)]
-            if missing := values.size - present.size:
-                found.append(f"'{name}' has missing or non-finite values ({missing:,}); windows with one are not used.")
-            if present.size > 1 and present.min() == present.max():
-                found.append(f"'{name}' is constant; check the sensor, or use another channel.")
-        return found
+    def findings(self, channels: Iterable[str] | None = None) -> list[Finding]:
+        """What is wrong with the measurement, in these channels or in all."""
+        for name in (names := list(channels or self.channels)):
+            if name not in self._findings:  # a data set is made anew with each edit of its table
+                may_be_pulses = is_operating_condition(name) or bool(self.feature_names)
+                self._findings[name] = list(check_channel(name, self.channels[name], may_be_pulses=may_be_pulses))
+        return [*(finding for name in names for finding in self._findings[name]), *check_gaps(self.gaps)]
+
+    def shortness(self, window: int) -> list[Finding]:
+        """Apart from the other findings, as it depends on the window. A row of a table is a window already."""
+        longest = np.diff(self.stretches(max(map(len, self.channels.values())))).max()
+        if longest >= window or self.row_length or self.feature_names:
+            return []
+        where = " between time gaps" * bool(self.gaps)
+        return [Finding("too short", f"It is too short for a window of {window:,} samples, with {longest:,}{where}.")]
+
+    @cached_property
+    def _findings(self) -> dict[str, list[Finding]]:
+        return {}
+
+    def stretches(self, length: int) -> Indices:
+        """The edges of the unbroken stretches in a channel of this length, from 0 to its end."""
+        inner = range(self.row_length, length, self.row_length) if self.row_length else self.gaps
+        return np.unique(np.clip([0, *inner, length], 0, length))
 
     def summary(self) -> pd.DataFrame:
-        """A row for each channel: `name`, `samples`, `missing`, and the `rms` of the others, mean kept."""
+        """A row for each channel: `name`, `unit`, `samples`, `missing`, and the `rms` of the others, mean kept."""
         rows = []
         for name, values in self.channels.items():
             present = values[np.isfinite(values)]
             peak = np.abs(present).max(initial=0) or 1.0  # squares of huge or tiny values leave the range
             rms = peak * np.sqrt(np.mean((present / peak) ** 2)) if present.size else None
-            rows.append({"name": name, "samples": values.size, "missing": values.size - present.size, "rms": rms})
-        return pd.DataFrame(rows)
+            rows.append((name, self.units.get(name, ""), values.size, values.size - present.size, rms))
+        return pd.DataFrame(rows, columns=["name", "unit", "samples", "missing", "rms"])
+
+
+def _own(values: Floats) -> Floats:
+    """A read-only copy, unless it is one already."""
+    is_own = isinstance(values, np.ndarray) and values.dtype == float and values.base is None
+    result = values if is_own and not values.flags.writeable else np.array(values, dtype=float)
+    result.flags.writeable = False
+    return result

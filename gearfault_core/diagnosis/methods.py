@@ -62,7 +62,8 @@ class Method:
 
     def build(self) -> Any:
         """An unfitted scikit-learn classifier of this method's features."""
-        return CLASSIFIERS[self.classifier].build(self, NamedReducer(self.reducer, self.reducer_settings))
+        reducer = NamedReducer(self.reducer, self.reducer_settings, FEATURE_SETS[self.features].has_mixed_units)
+        return CLASSIFIERS[self.classifier].build(self, reducer)
 
     def combinations(
         self, features: Iterable[str], reducers: Iterable[str], classifiers: Iterable[str]

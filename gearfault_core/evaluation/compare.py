@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from gearfault_core.data.dataset import Dataset
-from gearfault_core.data.windows import DEFAULT_WINDOW
 from gearfault_core.diagnosis.methods import Method, as_method
 from gearfault_core.errors import GearfaultError
 from gearfault_core.evaluation.result import Evaluation, FoldResult
@@ -63,7 +62,7 @@ def compare(
     dataset: Dataset,
     methods: Iterable[Method | str],
     *,
-    window: int = DEFAULT_WINDOW,
+    window: int | None = None,
     label: str = "label",
     split: SplitSettings | str = "auto",
     test: Dataset | None = None,
@@ -79,6 +78,7 @@ def compare(
 def compare_on(task: Task, methods: Sequence[Method], runner: Runner) -> Comparison:
     if not methods:
         raise GearfaultError("There is nothing to compare; choose at least one feature set, reducer and classifier.")
+    methods = list(dict.fromkeys(map(task.adapt, methods))) if task.windows.dataset.feature_names else methods
     results: list[list[FoldResult]] = [[] for _ in methods]
     problems = [""] * len(methods)
     for (place, method), fold in runner.progress(list(product(enumerate(methods), task.split.folds)), "Comparing"):

@@ -5,7 +5,7 @@ from time import perf_counter
 
 from gearfault_core.arrays import Array, Floats
 from gearfault_core.data.dataset import Dataset
-from gearfault_core.data.windows import DEFAULT_WINDOW, Windows
+from gearfault_core.data.windows import Windows
 from gearfault_core.diagnosis.methods import DEFAULT_METHOD, Method, as_method
 from gearfault_core.evaluation.result import Evaluation, FoldResult, Masses
 from gearfault_core.evaluation.splits import Fold, SplitSettings
@@ -20,7 +20,7 @@ def evaluate(
     dataset: Dataset,
     method: Method | str = DEFAULT_METHOD,
     *,
-    window: int = DEFAULT_WINDOW,
+    window: int | None = None,
     label: str = "label",
     split: SplitSettings | str = "auto",
     test: Dataset | None = None,
@@ -28,8 +28,9 @@ def evaluate(
 ) -> Evaluation:
     """Score a method on windows that it was not fitted on.
 
-    `label` names the column that holds the classes. With `test`, all of `dataset` is for training.
-    Otherwise `split` divides it: by default by machine, else by recording, else by time.
+    `window` is 3,000 samples by default, or a row of a table of windows. `label` names the column that holds the
+    classes. With `test`, all of `dataset` is for training. Otherwise `split` divides it: by default by machine, else
+    by recording, else by time.
     """
     method = as_method(method)
     split = SplitSettings(split) if isinstance(split, str) else split
@@ -52,6 +53,7 @@ class Runner:
         return run_fold(features, task.labels, fold, method)
 
     def evaluate(self, task: Task, method: Method) -> Evaluation:
+        method = task.adapt(method)
         features = self.features(task.windows, method.features, method.feature_settings)
         folds = self.progress(task.split.folds, "Training and testing")
         return task.conclude(method, (self.fold(task, features, fold, method) for fold in folds))

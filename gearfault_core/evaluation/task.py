@@ -2,15 +2,17 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gearfault_core.arrays import Array
+from gearfault_core.data.cutting import cut_windows
 from gearfault_core.data.dataset import Dataset
-from gearfault_core.data.windows import DEFAULT_WINDOW, Windows, cut_windows
+from gearfault_core.data.windows import Windows
 from gearfault_core.diagnosis.methods import Method
 from gearfault_core.errors import GearfaultError
 from gearfault_core.evaluation.result import Evaluation, FoldResult
 from gearfault_core.evaluation.splits import Fold, Split, SplitSettings, make_split, split_at
+from gearfault_core.features.sets import READY_MADE
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,10 @@ class Task:
     def warnings(self) -> tuple[str, ...]:
         return self.windows.dataset.warnings + self.windows.warnings + self.split.warnings
 
+    def adapt(self, method: Method) -> Method:
+        """Ready-made features go straight to the reducer, in place of the method's own."""
+        return replace(method, features=READY_MADE) if self.windows.dataset.feature_names else method
+
     def digest(self, fold: Fold) -> str:
         """Identifies all that a fold's result depends on, but for the method."""
         parts = (self.windows.digest, self.labels.tolist(), fold.name, fold.train.tolist(), fold.test.tolist())
@@ -32,14 +38,14 @@ class Task:
 
     def conclude(self, method: Method, folds: Iterable[FoldResult]) -> Evaluation:
         dataset = self.windows.dataset
-        channels = tuple(dict.fromkeys(dataset.table["channel"]))
+        channels = () if dataset.feature_names else tuple(dict.fromkeys(dataset.table["channel"]))
         return Evaluation(method.title, self.split.name, tuple(folds), channels, dataset.simulated, self.warnings)
 
 
 def prepare_task(
     dataset: Dataset,
     *,
-    window: int = DEFAULT_WINDOW,
+    window: int | None = None,
     label: str = "label",
     split: SplitSettings = SplitSettings(),
     test: Dataset | None = None,

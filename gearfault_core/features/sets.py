@@ -9,7 +9,7 @@ import pandas as pd
 from gearfault_core.arrays import Array, Floats
 from gearfault_core.data.windows import Windows
 from gearfault_core.dsp.filters import LowPass
-from gearfault_core.errors import check_integer, look_up
+from gearfault_core.errors import GearfaultError, check_integer, look_up
 from gearfault_core.features.entropy import MAX_M, mfde, mpe, multivariate_rcmfde, rcmfde
 from gearfault_core.features.spectrum import magnitude_spectrum
 from gearfault_core.work import Progress, silent
@@ -38,6 +38,8 @@ class FeatureSet:
     """From ``(windows, channels, samples)`` to ``(windows, channels, features)``."""
     is_joint: bool = False
     """Whether it gives one set of features for all channels, as ``(windows, features)``."""
+    has_mixed_units: bool = False
+    """If so, each feature is standardised on the training windows before it is reduced."""
 
 
 def _dispersion(entropy: Callable[..., Floats]) -> Callable[[Floats, FeatureSettings], Floats]:
@@ -52,11 +54,18 @@ FEATURE_SETS = {
     "spectrum": FeatureSet("Spectrum", lambda x, _: magnitude_spectrum(x)),
     "raw": FeatureSet("Raw window", lambda x, _: x),
 }
+SIGNAL_FEATURES = dict(FEATURE_SETS)
+READY_MADE = "ready-made"
+FEATURE_SETS[READY_MADE] = FeatureSet("Ready-made features", lambda x, _: x, has_mixed_units=True)
 DEFAULT_FEATURES = "rcmfde"
 ENTROPIES = ("rcmfde", "mfde", "mpe")
 
 
 def batch_features(windows: Windows, batch: range, name: str, settings: FeatureSettings) -> Floats:
+    if windows.dataset.feature_names and (name != READY_MADE or settings.low_pass):
+        raise GearfaultError("The data is ready-made features, and this needs signals; give the recordings instead.")
+    if name == READY_MADE and not windows.dataset.feature_names:
+        raise GearfaultError("The data is signals; choose a feature set, or set its shape to features.")
     samples = windows.samples(batch)
     if settings.low_pass:
         samples = settings.low_pass.apply(samples, windows.sample_rate_hz)
@@ -90,7 +99,8 @@ def feature_table(windows: Windows, features: dict[str, Floats]) -> pd.DataFrame
     for name, values in features.items():
         _, channels, count = by_channel(windows, name, values).shape
         stems = [name] if channels == 1 else [f"{name}_ch{number + 1}" for number in range(channels)]
-        columns.append(pd.DataFrame(values, columns=[f"{stem}_{i + 1}" for stem in stems for i in range(count)]))
+        names = windows.dataset.feature_names or [f"{stem}_{i + 1}" for stem in stems for i in range(count)]
+        columns.append(pd.DataFrame(values, columns=names))
     table = pd.concat(columns, axis=1)
     return table.loc[:, ~table.columns.duplicated(keep="last")]
 

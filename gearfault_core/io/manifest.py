@@ -1,4 +1,4 @@
-"""The manifest: a CSV with a row for each recording."""
+"""The manifest: a table with a row for each recording."""
 
 import csv
 import io
@@ -10,26 +10,42 @@ import pandas as pd
 from gearfault_core.data.dataset import NUMBER_COLUMNS, column_key
 from gearfault_core.errors import GearfaultError
 from gearfault_core.io.export import unprotect
-from gearfault_core.io.text import MISSING, SURE_SEPARATORS, decode, split_cells
+from gearfault_core.io.formats import TEXT, WORKBOOK, format_of
+from gearfault_core.io.text.cells import MISSING, SURE_SEPARATORS, as_utf8, split_cells
 
 MANIFEST_NAME = "manifest.csv"
 _HEAD_BYTES = 16_384
 _HEAD_LINES = 50
+_LARGEST_WORKBOOK_BYTES = 1_000_000
+
+
+def is_manifest_name(name: str) -> bool:
+    return re.fullmatch(r"manifest\.(csv|tsv|txt|xlsx?|ods)", name, re.IGNORECASE) is not None
 
 
 def is_manifest(data: bytes) -> bool:
-    """Whether the file has a `path` column that holds no numbers."""
-    if b"path" not in data[:_HEAD_BYTES].replace(b"\0", b"").lower():
-        return False
+    """Whether the file has a `path` column, and is no table of features."""
     try:
-        return _find_header(decode(data)) is not None
+        kind, head = format_of(data), data[:_HEAD_BYTES].replace(b"\0", b"").lower()
+        if not ((kind is TEXT and b"path" in head) or (kind is WORKBOOK and len(data) < _LARGEST_WORKBOOK_BYTES)):
+            return False
+        return b"start_sample" not in head and _find_header(_as_text(data)) is not None
     except GearfaultError:
         return False
 
 
+def _as_text(data: bytes) -> str:
+    if format_of(data) is not WORKBOOK:
+        return as_utf8(data).decode()
+    from gearfault_core.io.formats.workbook import sheets_as_text  # seldom needed
+
+    with WORKBOOK.reading():
+        return next((text.decode() for _, text, _ in sheets_as_text(data)), "")
+
+
 def parse_manifest(data: bytes) -> pd.DataFrame:
     """The rows as text, so that labels such as `NA` and `007` stay as they are."""
-    text = decode(data)
+    text = _as_text(data)
     header = _find_header(text)
     if header is None:
         raise GearfaultError("A manifest needs a column named 'path' that lists the recordings; add it.")
@@ -59,8 +75,6 @@ def parse_manifest(data: bytes) -> pd.DataFrame:
     if names.count("path") > 1:
         raise GearfaultError("The manifest has the column 'path' twice; rename or remove one.")
     table = pd.DataFrame(records, columns=names).drop(columns="", errors="ignore")
-    if "start_sample" in table:
-        raise GearfaultError("This is a table of features; give the recordings or their manifest instead.")
     signals = table.loc[:, [column_key(name) in ("path", "channel") for name in table.columns]]
     if repeats := table.index[signals.duplicated()].tolist():
         raise GearfaultError(

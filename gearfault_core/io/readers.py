@@ -1,54 +1,87 @@
-"""Reading one recording, in whichever format its name says."""
+"""Reading one file, in whichever format it is."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from os import PathLike
-from pathlib import Path, PurePath
+from pathlib import Path
 
+from gearfault_core.data.reading import Reading
 from gearfault_core.data.recording import Recording
 from gearfault_core.errors import GearfaultError
-from gearfault_core.io.delimited import read_delimited
-from gearfault_core.io.matlab import read_matlab
-
-MAX_FILE_BYTES = 2 * 1024**3
-READERS: dict[str, Callable[[str, bytes], Recording]] = {
-    ".csv": read_delimited,
-    ".tsv": read_delimited,
-    ".txt": read_delimited,
-    ".mat": read_matlab,
-}
+from gearfault_core.io.files import read_bytes, unzipped
+from gearfault_core.io.formats import TEXT, format_of
+from gearfault_core.io.manifest import is_manifest
+from gearfault_core.io.meaning.recordings import SECTION_MARK, Contents, interpret
+from gearfault_core.io.options import ReadOptions
+from gearfault_core.io.table import Table
+from gearfault_core.io.text.cells import as_utf8
+from gearfault_core.io.text.delimited import first_lines
 
 
-def read_recording(path: str | PathLike[str]) -> Recording:
-    """Read a CSV or MATLAB file."""
-    return parse_recording(str(path), read_bytes(Path(path)))
+@dataclass(frozen=True, eq=False)
+class Opened:
+    """What a file gave, sheet by sheet."""
+
+    contents: list[Contents]
+    failures: dict[str, Reading]
+    """By the name of the file, or of its sheet."""
+
+    @cached_property
+    def recordings(self) -> list[Recording]:
+        return [recording for content in self.contents for recording in content.recordings]
+
+    @cached_property
+    def by_name(self) -> dict[str, Sequence[Recording]]:
+        """Of each sheet, and of each recording."""
+        return {x.name: [x] for x in self.recordings} | {x.overview.name: x.recordings for x in self.contents}
+
+    @property
+    def problems(self) -> list[str]:
+        return [f"{name}: {reading.problem}" for name, reading in self.failures.items()]
 
 
-def parse_recording(name: str, data: bytes) -> Recording:
-    """Read a recording from a file's name and content."""
-    with naming(name):
-        reader = READERS.get(PurePath(name).suffix.lower())
-        if reader is None:
-            raise GearfaultError(f"This type of file is not supported; save it as {', '.join(READERS)}.")
-        return reader(name, data)
+def read_recording(path: str | PathLike[str], options: ReadOptions = ReadOptions()) -> Recording:
+    """Read a file, or its first sheet, as one recording. `load_dataset` gives all the recordings in it."""
+    return open_first(path, options).contents[0].overview
 
 
-def read_bytes(path: Path) -> bytes:
-    with naming(str(path)):
-        try:
-            if path.stat().st_size > MAX_FILE_BYTES:
-                raise GearfaultError(f"It is over the limit of {MAX_FILE_BYTES // 1024**3} GB; split it.")
-            if not path.is_file():
-                raise GearfaultError("It is not a file; give the path of a recording.")
-            return path.read_bytes()
-        except OSError as error:
-            raise GearfaultError(f"{error.strerror}; check the path.") from error
+def open_first(path: str | PathLike[str], options: ReadOptions) -> Opened:
+    """A file, or the first one in a zip that holds a recording."""
+    files, problems = unzipped({str(Path(path).name): partial(read_bytes, Path(path))}), []
+    for name in files:
+        opened = open_file(str(Path(path).parent / name), files[name], options)
+        if opened.contents:
+            return opened
+        problems += opened.problems
+    raise GearfaultError(" ".join(problems[:3]) or f"{path}: It is empty; zip the recordings again.")
 
 
-@contextmanager
-def naming(name: str) -> Iterator[None]:
-    """Put the file's name before any refusal, so that the readers need not."""
+def open_file(name: str, read: Callable[[], bytes], options: ReadOptions, source: str = "") -> Opened:
+    """What cannot be read is among the failures."""
+    data, kind = b"", None
     try:
-        yield
+        data = read()
+        kind = format_of(data)
+        if kind is TEXT and is_manifest(data):
+            raise GearfaultError("It is a manifest, not a recording; give it as the data, or name it manifest.csv.")
+        tables = kind.read(data, options) or [Table([])]
     except GearfaultError as error:
-        raise GearfaultError(f"{name}: {error}") from error
+        lines = ""
+        with suppress(GearfaultError):
+            lines = first_lines(as_utf8(data[:65_536])) if kind is TEXT else ""
+        return Opened(
+            [], {name: Reading(name, name, source, kind.title if kind else "", first_lines=lines, problem=str(error))}
+        )
+    opened = Opened([], {})
+    for table in tables:
+        title = f"{name}{SECTION_MARK}{table.section}" if len(tables) > 1 else name
+        reading = Reading(title, name, source, kind.title)
+        try:
+            if table.problem or not any(len(column.values) for column in table.columns):
+                raise GearfaultError(table.problem or "It holds no samples; export the recording again.")
+            opened.contents.append(interpret(title, table, options, reading))
+        except GearfaultError as error:
+            opened.failures[title] = replace(reading, first_lines=table.first_lines, problem=str(error))
+    return opened

@@ -1,6 +1,6 @@
 """Windows' features, before and after reduction."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ from gearfault_core.plots.waveforms import extremes
 from gearfault_core.sampling import subsample
 
 MOST_POINTS = 2000
+_MOST_TICKS = 50
 
 
 def entropy_figure(entropies: Mapping[str, Floats], labels: Array, colours: Colours) -> go.Figure:
@@ -31,6 +32,16 @@ def spectrum_figure(spectra: Floats, labels: Array, line_hz: float | None, colou
     figure = curves_figure(data, "frequency", "mean", "class", "panel", None, colours)
     figure.update_xaxes(title="Frequency (Hz)" if line_hz else "Cycles in a window")
     return figure.update_yaxes(title="Magnitude (standard deviations)", type="log", dtick=1)
+
+
+def profile_figure(values: Floats, names: Sequence[str], labels: Array, colours: Colours) -> go.Figure:
+    """Every class's mean of each ready-made feature, standardised so that they share an axis."""
+    spread = values.std(axis=0)
+    data = class_curves((values - values.mean(axis=0)) / np.where(spread > 0, spread, 1), labels)
+    figure = curves_figure(data.assign(panel="Class means"), "number", "mean", "class", "panel", "spread", colours)
+    shown = range(0, len(names), -(-len(names) // _MOST_TICKS))
+    figure.update_xaxes(title="Feature", tickvals=[i + 1 for i in shown], ticktext=[plain(names[i]) for i in shown])
+    return figure.update_yaxes(title="Standard deviations from the mean")
 
 
 def scatter_figure(points: Floats, labels: Array, names: Array, colours: Colours, dimensions: int) -> go.Figure:

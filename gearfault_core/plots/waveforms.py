@@ -26,7 +26,7 @@ def waveform_figure(dataset: Dataset, rows: Sequence[int], samples: int | None =
         x = shown / table["sample_rate_hz"][row] if in_seconds else shown
         line = {"color": colours[table["label"][row]], "width": 1}
         figure.add_scatter(x=x, y=signal[shown], mode="lines", line=line, name="", showlegend=False, row=place, col=1)
-        figure.update_yaxes(title=plain(table["unit"][row]) if "unit" in table else None, row=place)
+        figure.update_yaxes(title=plain(dataset.unit(row)) or None, row=place)
     figure.update_xaxes(title="Time (s)" if in_seconds else "Sample", row=len(rows))
     return finish(figure.update_annotations(font_size=13), 90 + 130 * len(rows))
 

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.manifold import Isomap, LocallyLinearEmbedding
-from sklearn.preprocessing import FunctionTransformer
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 from gearfault_core.arrays import Array, Floats
 from gearfault_core.errors import GearfaultError, check_integer, check_number, look_up
@@ -119,17 +119,23 @@ REAL_REDUCERS = tuple(name for name in REDUCERS if name != NO_REDUCER)
 class NamedReducer(TransformerMixin, BaseEstimator):
     """A registered reducer. It gives fewer dimensions than asked for where the data has no more."""
 
-    def __init__(self, name: str, settings: ReducerSettings = ReducerSettings()) -> None:
+    def __init__(self, name: str, settings: ReducerSettings = ReducerSettings(), standardise: bool = False) -> None:
         self.name = name
+        self.standardise = standardise
         self.settings = settings
 
     def fit(self, X: Floats, y: Array) -> Self:
         if not np.ptp(X, axis=0).any():
             raise GearfaultError("All training windows have the same features; check the channel and the files.")
+        self.scaler_ = StandardScaler().fit(X) if self.standardise else None
+        X = self._scaled(X)
         dimensions = self.settings.dimensions or max(round(intrinsic_dimension(X)), len(set(y)) - 1)
         dimensions = min(dimensions, MAX_DIMENSIONS, X.shape[1], len(X) - 1)
         self.fitted_ = look_up("reducer", self.name, REDUCERS).fit(X, y, dimensions, self.settings)
         return self
 
     def transform(self, X: Floats) -> Floats:
-        return self.fitted_.transform(X)
+        return self.fitted_.transform(self._scaled(X))
+
+    def _scaled(self, X: Floats) -> Floats:
+        return self.scaler_.transform(X) if self.scaler_ else X

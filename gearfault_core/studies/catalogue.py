@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from gearfault_core.data.cutting import DEFAULT_WINDOW, default_window
 from gearfault_core.data.dataset import Dataset
-from gearfault_core.data.windows import DEFAULT_WINDOW
 from gearfault_core.diagnosis.methods import Method
 from gearfault_core.dsp.filters import LowPass
 from gearfault_core.errors import GearfaultError, check_integer, look_up
@@ -129,17 +129,21 @@ def run_study(
     study = look_up("study", name, STUDIES)
     runner = progress if isinstance(progress, Runner) else Runner(progress)
     split = SplitSettings(split, seed=method.seed) if isinstance(split, str) else split
-    description, default_window = dataset.description if dataset else "simulated noise", DEFAULT_WINDOW
+    description, usual = (
+        (dataset.description, default_window(dataset)) if dataset else ("simulated noise", DEFAULT_WINDOW)
+    )
+    if dataset and dataset.feature_names:
+        raise GearfaultError("The studies need signals; to rank methods on ready-made features, use compare.")
     if study.stand_in is None:
         if dataset is not None or method.feature_settings.low_pass:
             raise GearfaultError(f"The study '{name}' makes its own noise; give it no recordings and no low-pass.")
-        check_integer("window", default_window if window is None else window, 2, _MAX_NOISE_WINDOW)
+        check_integer("window", usual if window is None else window, 2, _MAX_NOISE_WINDOW)
     elif dataset is None:
         stand_in, settings = study.stand_in, method.feature_settings
         dataset = simulate_dataset(replace(stand_in.simulation, seed=method.seed), progress=runner.progress)
-        description, default_window = stand_in.description, stand_in.window
+        description, usual = stand_in.description, stand_in.window
         method = replace(method, feature_settings=replace(settings, low_pass=settings.low_pass or stand_in.low_pass))
-    trial = Trial(dataset, default_window if window is None else window, label, split, method, runner)
+    trial = Trial(dataset, usual if window is None else window, label, split, method, runner)
     sections = tuple(study.run(trial))
     simulated = dataset is None or dataset.simulated
     return StudyResult(name, study.claim, description, simulated, sections, tuple(dict.fromkeys(trial.warnings)))

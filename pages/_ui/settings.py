@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from gearfault_core.data.cutting import DEFAULT_WINDOW, default_window
 from gearfault_core.data.dataset import Dataset
-from gearfault_core.data.windows import DEFAULT_WINDOW
 from gearfault_core.diagnosis.methods import Method
 from gearfault_core.dsp import filters
 from gearfault_core.errors import GearfaultError
 from gearfault_core.evaluation.splits import COLUMN_SPLITS, SPLITS, SplitSettings
 from gearfault_core.evaluation.task import Task, prepare_task
 from gearfault_core.features.entropy import MAX_CLASSES, MAX_M, MAX_SCALES
-from gearfault_core.features.sets import FeatureSettings
+from gearfault_core.features.sets import FEATURE_SETS, READY_MADE, SIGNAL_FEATURES, FeatureSet, FeatureSettings
 from gearfault_core.reduction.mlda import COEFFICIENT_RANGE
 from gearfault_core.reduction.reducers import MAX_DIMENSIONS, ReducerSettings
 from pages._ui import state
@@ -29,9 +29,13 @@ _LOW_PASS_FIELDS = {
 @dataclass(frozen=True)
 class Analysis:
     dataset: Dataset
-    window: int
+    window: int | None
     label: str
     features: FeatureSettings
+
+    @property
+    def feature_sets(self) -> dict[str, FeatureSet]:
+        return {READY_MADE: FEATURE_SETS[READY_MADE]} if self.dataset.feature_names else SIGNAL_FEATURES
 
     def task(self, split: SplitSettings) -> Task:
         return prepare_task(self.dataset, window=self.window, label=self.label, split=split)
@@ -58,8 +62,21 @@ def analysis() -> Analysis:
             )
             dataset = dataset.with_channel(*channels) if channels else dataset
         label = pick("Classes from", list(dict.fromkeys(["label", *dataset.grouping_columns])), "label")
-        window = number("Window (samples)", "window", DEFAULT_WINDOW, 2, None, "Each window is one example.")
+        if dataset.feature_names:
+            return Analysis(dataset, None, label, FeatureSettings())
+        usual = default_window(dataset)
+        window = number("Window (samples)", _window_key(usual), usual, 2, None, "Each window is one example.")
         return Analysis(dataset, window, label, _feature_settings())
+
+
+def window_in_use(dataset: Dataset) -> int:
+    usual = default_window(dataset)
+    return st.session_state.get(_window_key(usual), usual)
+
+
+def _window_key(usual: int) -> str:
+    """A table of windows brings a length of its own."""
+    return "window" if usual == DEFAULT_WINDOW else f"window-{usual}"
 
 
 def split_and_method(chosen: Analysis) -> tuple[SplitSettings, Method]:

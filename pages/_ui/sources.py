@@ -1,11 +1,12 @@
 """The ways to get recordings into the session."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import Any, Literal
 
 import streamlit as st
 
-from gearfault_core.io.readers import READERS
+from gearfault_core.io.options import ReadOptions
 from gearfault_core.io.uploads import dataset_from_uploads
 from gearfault_core.simulate.fleet import GEARBOXES, RANGES, Simulation, simulate_dataset
 from pages._ui import show, state, widgets
@@ -27,13 +28,24 @@ def _uploads() -> dict[str, tuple[str, bytes]]:
     return st.session_state.setdefault("uploads", {})
 
 
+def correction(source: str) -> ReadOptions:
+    return st.session_state.get("corrections", {}).get(source, ReadOptions())
+
+
+def correct(sources: Iterable[str], options: ReadOptions) -> None:
+    """Read these uploads again, in this way."""
+    st.session_state.setdefault("corrections", {}).update(dict.fromkeys(sources, options))
+    _use_uploads()
+
+
 def _use_uploads() -> None:
-    state.request(partial(dataset_from_uploads, list(_uploads().values())) if _uploads() else None)
+    state.request(partial(dataset_from_uploads, list(_uploads().values()), correction) if _uploads() else None)
     st.session_state.is_simulating = False
 
 
 def _remove_uploads() -> None:
     _uploads().clear()
+    st.session_state.corrections = {}
     st.session_state.boxes = st.session_state.get("boxes", 0) + 1  # only a new key empties a box
     _use_uploads()
 
@@ -48,7 +60,7 @@ def uploader(label: str, kind: Literal["directory", True], hint: str) -> None:
         _uploads().update(now)
         _use_uploads()
 
-    files = st.file_uploader(label, list(READERS), kind, key=key, help=hint, on_change=follow_the_box)
+    files = st.file_uploader(label, None, kind, key=key, help=hint, on_change=follow_the_box)
     shown = {file.file_id for file in files}
 
 

@@ -15,7 +15,7 @@ from gearfault_core.errors import GearfaultError
 from pages._ui import show
 
 USE = "_use"
-_BLANK_COLUMNS = {"shaft_rpm": float("nan"), "load": "", "machine": ""}
+_BLANK_COLUMNS = {"shaft_rpm": float("nan"), "load": "", "machine": "", "unit": ""}
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +24,7 @@ class Workspace:
     table: pd.DataFrame
     """As edited, which may be invalid, and with a `USE` column."""
     load_id: str = field(default_factory=lambda: uuid4().hex)
+    revision: int = 0
 
     @cached_property
     def dataset(self) -> Dataset:
@@ -55,8 +56,15 @@ def workspace() -> Workspace | None:
 
 def edit(current: Workspace, table: pd.DataFrame) -> Workspace:
     if not table.equals(current.table):
-        st.session_state.workspace = Workspace(current.loaded, table, current.load_id)
+        st.session_state.workspace = Workspace(current.loaded, table, current.load_id, current.revision)
     return st.session_state.workspace
+
+
+def fill(current: Workspace, column: str, values: object) -> None:
+    """Set a whole column of the table. The editor starts anew, as its own edits would override these."""
+    name = next((x for x in current.table if column_key(x) == column_key(column)), column)
+    table = current.table.assign(**{name: values})
+    st.session_state.workspace = Workspace(current.loaded, table, current.load_id, current.revision + 1)
 
 
 def _editable(dataset: Dataset) -> pd.DataFrame:

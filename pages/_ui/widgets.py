@@ -9,12 +9,16 @@ import streamlit as st
 def choose(label: str, registry: Mapping[str, Any], default: str, key: str) -> str:
     """One of a registry's names, shown by title."""
     names = list(registry)
+    if len(names) == 1:
+        return names[0]
     return st.selectbox(
         label, names, names.index(default), lambda name: registry[name].title, key, persist_state="session"
     )
 
 
 def choose_some(label: str, registry: Mapping[str, Any], default: Sequence[str], key: str) -> list[str]:
+    if len(registry) == 1:
+        return list(registry)
     return st.multiselect(
         label, list(registry), default, lambda name: registry[name].title, key, wrap=True, persist_state="session"
     )

@@ -1,0 +1,72 @@
+"""Sets of files, on disk, uploaded or in a zip, each read only when it is needed."""
+
+import os
+import posixpath
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from gearfault_core.errors import GearfaultError
+from gearfault_core.io import limits
+from gearfault_core.io.archive import is_zip, members
+
+Files = dict[str, Callable[[], bytes]]
+"""By relative path, with forward slashes."""
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        limits.check_size(path.stat().st_size, limits.MAX_FILE_BYTES)
+        if not path.is_file():
+            raise GearfaultError("It is not a file; give the path of a recording.")
+        return path.read_bytes()
+    except OSError as error:
+        raise GearfaultError(f"{error.strerror}; check the path.") from error
+
+
+def files_below(folder: Path) -> Files:
+    """Through links too, but never round a loop of them."""
+    names = []
+    above: dict[Path, set[Path]] = {}
+    for root, folders, files in os.walk(folder, followlinks=True):
+        here = Path(root)
+        above[here] = {here.resolve(), *above.get(here.parent, ())}
+        folders[:] = [x for x in folders if not x.startswith(".") and (here / x).resolve() not in above[here]]
+        names += [(here / name).relative_to(folder).as_posix() for name in files]
+    return {name: partial(read_bytes, folder / name) for name in visible(names)}
+
+
+def unzipped(files: Files) -> Files:
+    """With each zip as a folder of its name. One that cannot be opened stays, and says why when it is read."""
+    result = {name: read for name, read in files.items() if not is_zip(name)}
+    for name in filter(is_zip, files):
+        try:
+            inside = {posix(f"/{path}").lstrip("/"): read for path, read in members(files[name]()).items()}
+            result |= {f"{name}/{path}": inside[path] for path in visible(inside)}
+        except GearfaultError as error:
+            result[name] = partial(_refuse, str(error))
+    return dict(sorted(result.items()))
+
+
+def _refuse(problem: str) -> bytes:
+    raise GearfaultError(problem)
+
+
+def visible(names: Iterable[str]) -> list[str]:
+    """In order, and without what operating systems and editors leave in folders."""
+    hidden = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
+    return sorted(n for n in names if not any(part.startswith(hidden) for part in PurePosixPath(n).parts))
+
+
+def posix(path: str) -> str:
+    return posixpath.normpath(path.replace("\\", "/"))
+
+
+@contextmanager
+def naming(name: str) -> Iterator[None]:
+    """Put the file's name before any refusal, so that the readers need not."""
+    try:
+        yield
+    except GearfaultError as error:
+        raise GearfaultError(f"{name}: {error}") from error

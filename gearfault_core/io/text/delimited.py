@@ -1,0 +1,106 @@
+"""CSV and other text tables."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice, zip_longest
+
+import numpy as np
+import pandas as pd
+
+from gearfault_core.arrays import Floats
+from gearfault_core.errors import listing
+from gearfault_core.io.limits import MAX_CHANNELS, MAX_ROW_VALUES, check_limit
+from gearfault_core.io.options import DECIMALS, SEPARATORS, ReadOptions
+from gearfault_core.io.stated import stated_rates
+from gearfault_core.io.table import Column, Table
+from gearfault_core.io.text.cells import MISSING, Line, as_utf8, is_number, line_number, lines_from, split_cells
+from gearfault_core.io.text.layout import Layout, find_layout, row_form
+from gearfault_core.io.text.parse import as_numbers, parse_columns
+from gearfault_core.io.text.rows import Kind, RowForm
+
+_MOST_CHANNEL_ROWS = 32
+_SIDE_NOTE_ROWS = 200
+_SHOWN_LINES, _SHOWN_WIDTH = 8, 160
+
+
+def read_delimited(data: bytes, options: ReadOptions) -> Iterator[Table]:
+    yield read_text(as_utf8(data), options)
+
+
+def read_text(text: bytes, options: ReadOptions) -> Table:
+    form = row_form(text, options)
+    if form.width > MAX_CHANNELS and options.shape in (None, "channels") and (turned := _turned(text, form)):
+        table = read_text(turned, replace(options, separator="tab", first_line=None))
+        return replace(table, layout="a channel a row", skipped="", first_lines=first_lines(text))
+    check_limit(form.width, MAX_ROW_VALUES, "columns", "save one sample a row and one channel a column")
+    layout = find_layout(text, form, options)
+    values, joins = parse_columns(text, layout)
+    columns, beside = _columns(values, layout)
+    filled = {column.position for column in columns}
+    # A name further right than any row reaches heads a setting, not a column.
+    empty = [x for i, x in enumerate(layout.names[: max(map(len, form.sample))], 1) if x and i not in filled]
+    empty = empty if not beside and not any(layout.units) else []
+    around = [*layout.above, *layout.below]
+    notes = [split_cells(line, layout.separator) for line in around] + beside
+    rates = [*stated_rates(around, layout.separator, layout.decimal), *stated_rates(list(map("\t".join, beside)))]
+    separator = next(name for name, mark in SEPARATORS.items() if mark == layout.separator)
+    decimal = next(name for name, mark in DECIMALS.items() if mark == layout.decimal)
+    return Table(
+        columns,
+        rates=rates,
+        notes=notes,
+        gaps=joins,
+        layout=f"{separator}-separated, decimal {decimal}",
+        skipped=_describe_skipped(text, layout),
+        first_lines=first_lines(text, layout.start),
+        warnings=[*layout.warnings, *[f"Columns with no values are left out: {listing(empty)}."] * bool(empty)],
+    )
+
+
+def first_lines(text: bytes, data_start: int = 0) -> str:
+    """Numbered, and with the first rows of data too if those come later."""
+    shown: list[Line] = list(islice(lines_from(text), _SHOWN_LINES))
+    before = text.rfind(b"\n", 0, max(data_start - 1, 0)) + 1
+    shown += [line for line in islice(lines_from(text, before), 4) if line.start > shown[-1].start]
+    return "\n".join(f"{line_number(text, x.start):>3}  {x.text[:_SHOWN_WIDTH].expandtabs(4)}" for x in shown)
+
+
+def _turned(text: bytes, form: RowForm) -> bytes | None:
+    """A few very long rows are channels, unless their first or last cells are labels."""
+    lines = list(islice(lines_from(text), _MOST_CHANNEL_ROWS + 1))
+    if len(lines) > _MOST_CHANNEL_ROWS:
+        return None
+    rows = [row for line in lines if len(row := split_cells(line.text, form.separator)) > MAX_CHANNELS]
+    has_decimals = not all(row[len(row) // 2].lstrip("-").isdigit() for row in rows)
+    for edge in ([row[0] for row in rows], [row[min(form.width, len(row)) - 1] for row in rows]):
+        can_be_labels = all(not is_number(cell) or (has_decimals and cell.isdigit()) for cell in edge)
+        if can_be_labels and 1 < len(set(edge)) < len(edge):
+            return None
+    if not any(map(is_number, rows[0][1:-1])):  # a header
+        return None
+    return "\n".join(map("\t".join, zip_longest(*rows, fillvalue=""))).encode()
+
+
+def _columns(values: Sequence[Floats | pd.Series], layout: Layout) -> tuple[list[Column], list[list[str]]]:
+    """The table's columns, and the rows of any metadata that stands beside its first rows."""
+    columns, beside = [], []
+    for place, (cells, kind) in enumerate(zip(values, layout.kinds, strict=True)):
+        if isinstance(cells, pd.Series) and kind is Kind.EMPTY:
+            filled = np.flatnonzero(cells != "")
+            if not filled.size or (filled[-1] < _SIDE_NOTE_ROWS and 2 * filled.size < len(cells)):
+                beside.append(cells[:_SIDE_NOTE_ROWS].tolist())
+                continue
+            numbers, is_bad = as_numbers(cells, layout)
+            cells = cells if is_bad.any() or cells.isin(MISSING).all() else numbers
+        elif isinstance(cells, np.ndarray):
+            cells.flags.writeable = False  # so that a recording need not copy it
+        columns.append(Column(layout.names[place], cells, place + 1, layout.units[place]))
+    return columns, [list(row) for row in zip(*beside, strict=True) if any(row)]
+
+
+def _describe_skipped(text: bytes, layout: Layout) -> str:
+    counts = {"above": len(layout.above) - layout.header_lines, "below": len(layout.below)}
+    skipped = " and ".join(f"{count:,} {side}" for side, count in counts.items() if count)
+    header = ("no header", "a header", "a header and units")[layout.header_lines]
+    start = f"samples from line {line_number(text, layout.start):,}, with {header}"
+    return f"{start}; lines skipped: {skipped or 'none'}"

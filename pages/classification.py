@@ -61,7 +61,7 @@ def ranking(chosen: settings.Analysis, split: SplitSettings, method: Method) -> 
     label = f"Rank {len(methods):,} methods on {len(task.split.folds):,} folds"
     if not widgets.started(label, "rank", (*methods, *map(task.digest, task.split.folds))):
         return
-    result = compare_on(task, methods, CachedRunner())
+    result = compare_on(task, methods, CachedRunner()).checked()
     st.markdown("**Split:** " + show.safe(f"{result.split}, of {chosen.dataset.description}."))
     st.caption(f"Bars and spread are one standard deviation between folds; dots are the folds. {RANKING_CAVEAT}")
     show.chart(ranking_figure(result), "ranking")

@@ -13,11 +13,11 @@ from pages._ui.cached import CachedRunner
 
 def of_signals(windows: Windows, labels: Array, chosen: FeatureSettings) -> None:
     dataset, runner, colours = windows.dataset, CachedRunner(), colours_for(labels)
-    names, channel = list(ENTROPIES), 0
+    features, channel = {name: runner.features(windows, name, chosen) for name in ENTROPIES}, 0
     if windows.channel_count > 1:
-        names.append("mvrcmfde")
+        with show.refusals():  # too many patterns for it leave the others to be drawn
+            features["mvrcmfde"] = runner.features(windows, "mvrcmfde", chosen)
         channel = st.selectbox("Channel shown", range(windows.channel_count), 0, dataset.channels[0].__getitem__)
-    features = {name: runner.features(windows, name, chosen) for name in names}
 
     st.caption(
         f"Entropy against scale, for {len(windows):,} windows from {dataset.description}. Lines are class means, "

@@ -9,6 +9,7 @@ from gearfault_core.evaluation.task import Task
 from gearfault_core.plots.features import MOST_POINTS, scatter_figure
 from gearfault_core.plots.masses import coefficient_figure, mass_figure
 from gearfault_core.plots.style import colours_for
+from gearfault_core.reduction.quality import intrinsic_dimension
 from gearfault_core.reduction.reducers import REAL_REDUCERS
 from pages._ui import settings, show, widgets
 from pages._ui.cached import CachedRunner
@@ -47,7 +48,7 @@ with show.refusals():
         columns = list(dict.fromkeys([chosen.label, *chosen.dataset.grouping_columns]))
         colour_by = widgets.pick("Colour by", columns, f"colour-{chosen.label}")
         dimensions = 2 if widgets.segments("View", ["2-D", "3-D"], "view") == "2-D" else 3
-    runner.features(task.windows, features, method.feature_settings)  # a refusal here is said once, not eight times
+    values = runner.features(task.windows, features, method.feature_settings)  # a refusal is said once, not eight times
     one_fold = replace(task, split=replace(task.split, folds=(fold,)))
     comparison = compare_on(one_fold, method.combinations([features], REAL_REDUCERS, [classifier]), runner)
 
@@ -56,7 +57,8 @@ with show.refusals():
         show.safe(
             f"Points and scores are of {len(fold.test):,} held-out windows{drawn} from {chosen.dataset.description}, "
             f"placed by methods fitted on {len(fold.train):,} others. Split: {task.split.name}. The spacing ratio is "
-            "the distance between classes over that within them."
+            "the distance between classes over that within them; compare it at equal dimensions. The training "
+            f"windows' intrinsic dimension is {intrinsic_dimension(values[fold.train]):.1f}."
         )
     )
     show.table(comparison.table.drop(columns=["rank", "features", "classifier", "spread", "macro_f1"]))

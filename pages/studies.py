@@ -1,4 +1,5 @@
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -10,7 +11,7 @@ from pages._ui import settings, show, widgets
 from pages._ui.cached import CachedRunner
 
 
-def choose_data(study: Study) -> tuple[dict[str, Any], Hashable]:
+def choose_data(name: str, study: Study) -> tuple[dict[str, Any], Hashable]:
     """`run_study`'s keywords, and a key that changes with them."""
     if not study.stand_in:
         return {}, None
@@ -20,6 +21,9 @@ def choose_data(study: Study) -> tuple[dict[str, Any], Hashable]:
     chosen = settings.analysis()
     split, method = settings.split_and_method(chosen)
     task = chosen.task(split)
+    is_joint = name == "entropy-search" and task.windows.channel_count > 1
+    if is_joint and widgets.switch("Multivariate RCMFDE", "joint", "One entropy of all channels, not one of each."):
+        method = replace(method, features="mvrcmfde")
     keywords = {"dataset": chosen.dataset, "window": chosen.window, "label": chosen.label, "split": split}
     return {**keywords, "method": method}, (
         method,
@@ -46,7 +50,7 @@ st.title("Studies")
 with show.refusals():
     name = widgets.choose("Experiment", STUDIES, next(iter(STUDIES)), "study")
     st.info(STUDIES[name].claim, icon=":material/menu_book:")
-    keywords, inputs = choose_data(STUDIES[name])
+    keywords, inputs = choose_data(name, STUDIES[name])
     if widgets.started("Run the study", "run-study", (name, inputs)):
         latest = st.session_state.setdefault("studies", {})
         if name not in latest or latest[name][0] != inputs:

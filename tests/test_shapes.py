@@ -32,6 +32,10 @@ def test_stacked_recordings(name, labels):
     assert [as_lists(r) for r in data.recordings] == [{"x": x} for x in X.reshape(3, 100).tolist()]
 
 
+def test_a_label_in_another_letter_case_does_not_end_a_recording():
+    assert upload(csv(x=X, label=["Worn", *["worn"] * 149, *["new"] * 150])).table["label"].tolist() == ["Worn", "new"]
+
+
 def test_what_follows_the_label_is_no_channel():
     data = csv(
         x=X, code=np.repeat([3.5, 1.5], 150), load=np.tile(np.repeat([0, 5], 75), 2), label=np.repeat(["a", "b"], 150)

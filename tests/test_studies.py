@@ -11,6 +11,7 @@ from gearfault_core import (
     GearfaultError,
     LowPass,
     Method,
+    ReducerSettings,
     Simulation,
     SplitSettings,
     compare,
@@ -92,7 +93,7 @@ def test_the_leak_scores_on_noise_and_the_sound_procedure_does_not():
 
 def test_the_first_papers_studies_use_its_split_and_the_users(folder):
     scores, curves = tables("entropies", load_dataset(folder), window=500)
-    (spacings,) = tables("reducers", load_dataset(folder), window=500, split="time")
+    spacings, _ = tables("reducers", load_dataset(folder), window=500, split="time")
     assert [x.split(",")[0] for x in spacings["split"].unique()] == ["random windows", "later part of each recording"]
     assert (len(scores), len(curves), len(spacings)) == (6, 6, 10)
     assert (spacings["spacing_ratio"] > 1).all()
@@ -109,6 +110,17 @@ def test_accuracy_falls_to_chance_as_noise_is_added():
     for table in tables("snr", simulate_dataset(BURSTS), window=1280):
         assert table["split"].nunique() == 1
         assert (table["chosen"].iloc[0], table["chosen"].iloc[-1] < 0.6) == (1, True)
+
+
+def test_the_noises_level_does_not_give_the_state_away():
+    data = simulate_dataset(replace(BURSTS, snr_db=-40.0))
+    assert np.std(data.signals, axis=1) == pytest.approx(100, rel=0.1)
+
+
+def test_one_window_a_recording_still_gets_the_sound_split_where_there_are_copies():
+    copies = dataset([tone(None, i // 3, 300) for i in range(60)], label=list("aaabbb" * 10))
+    raw, _ = tables("manifolds", copies, window=300)
+    assert raw["split"].iloc[-1].startswith("unseen recordings")
 
 
 def test_the_low_pass_removes_what_lies_above_it():
@@ -152,5 +164,17 @@ def test_refusals(folder):
         run_study("leak", load_dataset(folder))
     with pytest.raises(GearfaultError, match="needs a sample rate"):
         run_study("low-pass", noise_dataset("abab"), window=500)
+    with pytest.raises(GearfaultError, match="Nyquist"):
+        tables(
+            "snr", load_dataset(folder), window=500, method=Method(feature_settings=FeatureSettings(low_pass=LowPass()))
+        )
+    with pytest.raises(GearfaultError, match="centroids coincide"):
+        evaluate(
+            load_dataset(folder),
+            Method(reducer="mlda", reducer_settings=ReducerSettings(None, None, 10, True)),
+            window=500,
+        )
+    with pytest.raises(GearfaultError, match="sidebands are lost"):
+        simulate_dataset(replace(BURSTS, sample_rate_hz=1000))
     with pytest.raises(GearfaultError, match="nothing to compare"):
         compare(load_dataset(folder), [], window=500)

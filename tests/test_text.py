@@ -25,7 +25,7 @@ def with_line(number, text):
 @given(
     marks=st.sampled_from([",.", ";.", ";,", "\t.", "\t,", "|.", " .", " ,"]),
     line_end=st.sampled_from(["\n", "\r\n", "\r"]),
-    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "gb18030"]),
     title=st.sampled_from(
         [
             [],
@@ -91,6 +91,7 @@ def test_blocks_give_what_one_parse_would(monkeypatch):
         ("blocks,gain\n4,2\nx,y\n", ["x", "y"], ["", ""]),
         ("Operator:,Night shift\n", ["column 1", "column 2"], ["", ""]),
         ("Sensitivity,10.25\n", ["column 1", "column 2"], ["", ""]),
+        ("Vië Dîlî,Nuçmôfî\n", ["Vië Dîlî", "Nuçmôfî"], ["", ""]),
         ("0,1\n", ["0", "1"], ["", ""]),
         ("振动甲,振动乙\n", ["振动甲", "振动乙"], ["", ""]),
     ],
@@ -160,6 +161,7 @@ def test_a_missing_value_keeps_its_place(cell, place):
         ("Notes\nThe rig was\nrebuilt in May.\nSpeed, 1800\nAsk the\nworkshop.", "no rows of numbers"),
         (csv(time_s=TIME), "no signal"),
         (with_line(2, "0.0,oops,0.5"), "Line 2 has 'oops'"),
+        ("at,x\n10:00:00.0,about 0.5\n" + "10:00:00.1,0.25\n" * 50, "Line 2 has 'about 0.5'"),
         (with_line(4, "0.001,oops,0.5"), "Line 4 has 'oops'"),
         (with_line(280, "0.139,oops,0.5"), "Line 280 has 'oops'"),
         (with_line(301, "0.1495,oops,0.5"), "Line 301 has 'oops'"),

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gearfault_core import GearfaultError, cut_windows
+from gearfault_core.io.meaning import stamps
 from gearfault_core.io.meaning.timing import measure_pace
 from tests.samples import TIME, X, Y, csv, read, upload
 
@@ -35,6 +36,7 @@ MINUTE_TURN = pd.date_range("2026-03-04 15:49:59.700", periods=300, freq="2ms")
         ("when", pd.date_range("2026-12-31 23:59:59", periods=300, freq="10ms"), 100),
         ("time", pd.date_range("2026-03-04 12:59:50.5", periods=300, freq="50ms").strftime("%d.%m.%Y %I:%M:%S %p"), 20),
         ("time", [f"12:00:{i // 100}:{i % 100 * 10}" for i in STEPS], 100),
+        ("time", MINUTE_TURN.strftime("%d %b %Y %H:%M:%S.%f"), 500),
         ("time", MINUTE_TURN.strftime("%M:%S.%f"), 500),
         ("DATETIME", MINUTE_TURN.strftime("%H%M%S%f").str[:9].astype(int), pytest.approx(500)),
         ("No", STEPS, None),
@@ -158,3 +160,17 @@ def test_stamps_of_packets_give_no_rate():
 def test_rows_that_are_no_time_signal(columns, message):
     with pytest.raises(GearfaultError, match=message):
         read(csv(**columns, x=X))
+
+
+@given(
+    st.integers(0, 10**6),
+    st.sampled_from(["%H:%M:%S.%f", "%Y-%m-%dT%H:%M:%S.%f+01:00", "%d/%m/%y %H:%M:%S", "%M:%S,%f"]),
+)
+def test_both_ways_of_reading_stamps_give_the_time_of_day(start_s, form):
+    times = pd.to_datetime(start_s + STEPS[:40] * 1.25, unit="s")
+    cells = pd.concat([pd.Series(x.strftime(form), dtype="str") for x in (times[:15], times[15:])], ignore_index=True)
+    expected = (
+        3600 * times.hour * ("%H" in form) + 60 * times.minute + times.second + times.microsecond / 1e6 * ("%f" in form)
+    )
+    np.testing.assert_allclose(stamps._at_fixed_places(cells[1:])[0], expected[1:], atol=1e-9)
+    np.testing.assert_allclose(stamps._anywhere("t", cells)[0], expected, atol=1e-9)

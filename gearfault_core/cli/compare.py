@@ -4,7 +4,6 @@ from gearfault_core.cli.options import add_data_options, add_names, load
 from gearfault_core.cli.output import records, report, score_lines
 from gearfault_core.cli.scoring import add_scoring_options, task_options, with_settings
 from gearfault_core.diagnosis.methods import CLASSIFIERS, METHODS, QUICK_CLASSIFIER, Method
-from gearfault_core.errors import GearfaultError
 from gearfault_core.evaluation.compare import DEFAULT_REPEATS, RANKING_CAVEAT, compare
 from gearfault_core.features.sets import DEFAULT_FEATURES, SIGNAL_FEATURES
 from gearfault_core.reduction.reducers import REAL_REDUCERS, REDUCERS
@@ -28,9 +27,7 @@ def run(options: Namespace) -> None:
         methods += Method().combinations(*parts)
     methods = [with_settings(method, options) for method in methods]
     dataset = load(options.data, options)
-    result = compare(dataset, methods, **task_options(options))
-    if all(outcome.problem for outcome in result.outcomes):
-        raise GearfaultError(result.outcomes[0].problem)
+    result = compare(dataset, methods, **task_options(options)).checked()
     table = result.table
     lines = [f"Data:  {dataset.description}", f"Split: {result.split}", ""]
     lines += [*score_lines(table.drop(columns=["inter_class", "intra_class"])), "", RANKING_CAVEAT]

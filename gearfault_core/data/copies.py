@@ -18,6 +18,8 @@ _CANDIDATES = 4
 
 def find_origins(recordings: Sequence[Recording], channels: Sequence[str]) -> Indices:
     """A number for each recording and channel, shared by channels of one file and by copies of one signal."""
+    if len(recordings) == 1:
+        return np.zeros(1, dtype=int)
     first_row: dict[object, int] = {}
     links, distinct = [], {}
     for row, (recording, channel) in enumerate(zip(recordings, channels, strict=True)):

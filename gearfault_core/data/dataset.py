@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -166,6 +167,11 @@ def column_key(name: str) -> str:
     return "".join(filter(str.isalnum, name.casefold())) or name
 
 
+def value_key(value: str) -> str:
+    """Makes `Healthy` and `healthy` the same, and the ways in which Unicode can spell one letter."""
+    return normalize("NFKC", value).casefold()
+
+
 def stack_tables(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
     """One below the other, with each column under its own name if it is a known one, else under its first spelling."""
     spelling = {column_key(name): name for name in KNOWN_COLUMNS}
@@ -207,8 +213,8 @@ def _one_spelling(column: pd.Series) -> pd.Series:
     """`Healthy` and `healthy` are one class, and `M1` and `m1` one machine, under the commoner spelling."""
     spelling: dict[str, str] = {}
     for value, _ in Counter(column).most_common():
-        spelling.setdefault(value.casefold(), value)
-    return column.map(lambda value: spelling[value.casefold()])
+        spelling.setdefault(value_key(value), value)
+    return column.map(lambda value: spelling[value_key(value)])
 
 
 def _as_positive_numbers(column: pd.Series, paths: pd.Series) -> pd.Series:

@@ -50,6 +50,12 @@ class Comparison:
     """In the order that the methods were given."""
     warnings: tuple[str, ...]
 
+    def checked(self) -> "Comparison":
+        """Refused if every method failed, as the fault is then in what they share."""
+        if all(outcome.problem for outcome in self.outcomes):
+            raise GearfaultError(self.outcomes[0].problem)
+        return self
+
     @property
     def table(self) -> pd.DataFrame:
         """A row for each method, the most accurate first. One that failed comes last, with its `problem`."""

@@ -13,7 +13,7 @@ from gearfault_core.evaluation.task import Task, prepare_task
 from gearfault_core.features.sets import FeatureSettings, batch_features, extract_features
 from gearfault_core.reduction.mlda import MLDA
 from gearfault_core.reduction.quality import class_spacing
-from gearfault_core.work import Progress, silent
+from gearfault_core.work import Progress, one_blas_thread, silent
 
 
 def evaluate(
@@ -65,10 +65,11 @@ class Runner:
 def run_fold(features: Floats, labels: Array, fold: Fold, method: Method) -> FoldResult:
     """Reduction, scaling and tuning all happen inside `fit`, which sees the training side alone."""
     start = perf_counter()
-    model = method.build().fit(features[fold.train], labels[fold.train])
-    pipeline = getattr(model, "pipeline_", model)
-    reduced = pipeline[0].transform(features[fold.test])
-    predicted = pipeline[1:].predict(reduced)
+    with one_blas_thread():
+        model = method.build().fit(features[fold.train], labels[fold.train])
+        pipeline = getattr(model, "pipeline_", model)
+        reduced = pipeline[0].transform(features[fold.test])
+        predicted = pipeline[1:].predict(reduced)
     seconds = perf_counter() - start
     reducer = pipeline[0].fitted_
     fitted = {

@@ -7,6 +7,7 @@ from zipfile import ZipFile, ZipInfo
 
 from gearfault_core.errors import GearfaultError
 from gearfault_core.io.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, MAX_ZIP_FILES, check_limit, check_size
+from gearfault_core.io.table import Data
 
 _ENCRYPTED = 0x1
 
@@ -15,7 +16,7 @@ def is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
 
 
-def open_zip(data: bytes) -> ZipFile:
+def open_zip(data: Data) -> ZipFile:
     """Checked by the sizes that it declares, beyond which `zipfile` never unpacks."""
     try:
         archive = ZipFile(io.BytesIO(data))
@@ -26,7 +27,7 @@ def open_zip(data: bytes) -> ZipFile:
     return archive
 
 
-def members(data: bytes) -> dict[str, Callable[[], bytes]]:
+def members(data: Data) -> dict[str, Callable[[], bytes]]:
     """Each file's name in the zip, and a call that unpacks it."""
     archive = open_zip(data)
     return {x.filename: partial(_unpack, archive, x) for x in archive.infolist() if not x.is_dir()}

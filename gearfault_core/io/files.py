@@ -5,22 +5,27 @@ import posixpath
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from mmap import ACCESS_READ, mmap
 from pathlib import Path, PurePosixPath
 
 from gearfault_core.errors import GearfaultError
 from gearfault_core.io import limits
 from gearfault_core.io.archive import is_zip, members
+from gearfault_core.io.table import Data
 
-Files = dict[str, Callable[[], bytes]]
+_MAPPED_BYTES = 8 << 20
+Files = dict[str, Callable[[], Data]]
 """By relative path, with forward slashes."""
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path) -> Data:
+    """A large file is mapped, not copied."""
     try:
-        limits.check_size(path.stat().st_size, limits.MAX_FILE_BYTES)
+        limits.check_size(size := path.stat().st_size, limits.MAX_FILE_BYTES)
         if not path.is_file():
             raise GearfaultError("It is not a file; give the path of a recording.")
-        return path.read_bytes()
+        with path.open("rb") as file:
+            return file.read() if size < _MAPPED_BYTES else mmap(file.fileno(), 0, access=ACCESS_READ)
     except OSError as error:
         raise GearfaultError(f"{error.strerror}; check the path.") from error
 

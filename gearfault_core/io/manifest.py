@@ -11,7 +11,9 @@ from gearfault_core.data.dataset import NUMBER_COLUMNS, column_key
 from gearfault_core.errors import GearfaultError
 from gearfault_core.io.export import unprotect
 from gearfault_core.io.formats import TEXT, WORKBOOK, format_of
-from gearfault_core.io.text.cells import MISSING, SURE_SEPARATORS, as_utf8, split_cells
+from gearfault_core.io.table import Data
+from gearfault_core.io.text.cells import MISSING, SURE_SEPARATORS, split_cells
+from gearfault_core.io.text.source import Text
 
 MANIFEST_NAME = "manifest.csv"
 _HEAD_BYTES = 16_384
@@ -23,27 +25,27 @@ def is_manifest_name(name: str) -> bool:
     return re.fullmatch(r"manifest\.(csv|tsv|txt|xlsx?|ods)", name, re.IGNORECASE) is not None
 
 
-def is_manifest(data: bytes) -> bool:
+def is_manifest(data: Data) -> bool:
     """Whether the file has a `path` column, and is no table of features."""
     try:
         kind, head = format_of(data), data[:_HEAD_BYTES].replace(b"\0", b"").lower()
         if not ((kind is TEXT and b"path" in head) or (kind is WORKBOOK and len(data) < _LARGEST_WORKBOOK_BYTES)):
             return False
-        return b"start_sample" not in head and _find_header(_as_text(data)) is not None
+        return b"start_sample" not in head and _find_header(_as_text(data, _HEAD_BYTES)) is not None
     except GearfaultError:
         return False
 
 
-def _as_text(data: bytes) -> str:
+def _as_text(data: Data, end: int | None = None) -> str:
     if format_of(data) is not WORKBOOK:
-        return as_utf8(data).decode()
+        return Text.of(data).utf8(0, end).decode().replace("\r\n", "\n").replace("\r", "\n")
     from gearfault_core.io.formats.workbook import sheets_as_text  # seldom needed
 
     with WORKBOOK.reading():
-        return next((text.decode() for _, text, _ in sheets_as_text(data)), "")
+        return next((text.utf8().decode() for _, text, _ in sheets_as_text(bytes(data))), "")
 
 
-def parse_manifest(data: bytes) -> pd.DataFrame:
+def parse_manifest(data: Data) -> pd.DataFrame:
     """The rows as text, so that labels such as `NA` and `007` stay as they are."""
     text = _as_text(data)
     header = _find_header(text)

@@ -15,9 +15,9 @@ from gearfault_core.io.formats import TEXT, format_of
 from gearfault_core.io.manifest import is_manifest
 from gearfault_core.io.meaning.recordings import SECTION_MARK, Contents, interpret
 from gearfault_core.io.options import ReadOptions
-from gearfault_core.io.table import Table
-from gearfault_core.io.text.cells import as_utf8
+from gearfault_core.io.table import Data, Table
 from gearfault_core.io.text.delimited import first_lines
+from gearfault_core.io.text.source import Text
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,9 +58,10 @@ def open_first(path: str | PathLike[str], options: ReadOptions) -> Opened:
     raise GearfaultError(" ".join(problems[:3]) or f"{path}: It is empty; zip the recordings again.")
 
 
-def open_file(name: str, read: Callable[[], bytes], options: ReadOptions, source: str = "") -> Opened:
+def open_file(name: str, read: Callable[[], Data], options: ReadOptions, source: str = "") -> Opened:
     """What cannot be read is among the failures."""
-    data, kind = b"", None
+    data: Data = b""
+    kind = None
     try:
         data = read()
         kind = format_of(data)
@@ -70,7 +71,7 @@ def open_file(name: str, read: Callable[[], bytes], options: ReadOptions, source
     except GearfaultError as error:
         lines = ""
         with suppress(GearfaultError):
-            lines = first_lines(as_utf8(data[:65_536])) if kind is TEXT else ""
+            lines = first_lines(Text.of(data)) if kind is TEXT else ""
         return Opened(
             [], {name: Reading(name, name, source, kind.title if kind else "", first_lines=lines, problem=str(error))}
         )

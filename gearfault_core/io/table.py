@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from mmap import mmap
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,9 @@ import pandas as pd
 
 from gearfault_core.arrays import Array
 from gearfault_core.errors import GearfaultError, listing
+
+Data = bytes | mmap
+"""A file's content."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """What names of columns and variables suggest. Their content has the last word, so any language can be read."""
 
 import re
+from functools import lru_cache
 
 from gearfault_core.io.options import TIME_UNITS
 
@@ -10,6 +11,7 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![a-zà-ž\u0430-\u044f])(?:{'|'.join(patterns)})(?![a-zà-ž\u0430-\u044f])")
 
 
+@lru_cache(maxsize=4096)
 def words(name: str) -> str:
     """`TimeStamp_ms` as `time stamp ms`."""
     return " ".join(re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name)).casefold().split())
@@ -52,6 +54,7 @@ _UNIT = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def seconds_per(unit: str) -> float | None:
     """The length of the unit of time that this text names, if any. `m/s` and `hh:mm:ss` name none."""
     if re.search(r"\b([cm]?m|in|rad|deg)/s|\w:\w", unit, re.IGNORECASE):

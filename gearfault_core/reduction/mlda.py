@@ -96,6 +96,8 @@ class MLDA(LinearProjection):
             best = max(candidates, key=lambda x: (scores.get(x, 0), -abs(x - 1)))
             field = _Field(span.coordinates, classes, self)
             self.components_ = span.components(field.directions(best, count))
+        if self.use_centroids and not self.components_.any() and np.ptp(points, axis=0).any():
+            raise GearfaultError(f"At a distance coefficient of {best:g} all centroids coincide; set a smaller one.")
         self.mean_, self.distance_coefficient_, self.validation_accuracy_ = span.mean, best, scores
         self.masses_ = field.neighbourhoods(best).sum(axis=1)
         self.outliers_ = self.masses_ == 1

@@ -32,7 +32,10 @@ class ReducerSettings:
     """None is automatic. The last three are `MLDA`'s."""
 
     dimensions: int | None = None
-    """The intrinsic dimension, or the classes less one if that is more: classes all apart need that many."""
+    """The intrinsic dimension, or the classes less one if that is more: classes all apart need that many.
+
+    LDA and MLDA take the classes less one.
+    """
     neighbours: int | None = None
     distance_coefficient: float | None = None
     use_centroids: bool = False
@@ -90,7 +93,7 @@ def _fit_lle(x: Floats, y: Array, dimensions: int, settings: ReducerSettings) ->
 
 def _fit_mlda(x: Floats, y: Array, dimensions: int, settings: ReducerSettings) -> Any:
     return MLDA(
-        dimensions,
+        settings.dimensions and dimensions,  # as with LDA, directions beyond the classes less one hold only noise
         distance_coefficient=settings.distance_coefficient or COEFFICIENTS,
         use_centroids=settings.use_centroids,
         drop_outliers=settings.drop_outliers,

@@ -7,6 +7,7 @@ As there, every recording starts at the same angle and has the same frequencies;
 import numpy as np
 
 from gearfault_core.arrays import Floats
+from gearfault_core.errors import GearfaultError
 
 TEETH = 36
 _HARMONICS = (1, 2, 3)
@@ -32,6 +33,11 @@ def vibration(
     rng: np.random.Generator,
 ) -> Floats:
     """One run, without noise. `machine` draws what all runs of one gearbox share."""
+    if sample_rate_hz <= 2 * (TEETH + 3) * shaft_hz:
+        raise GearfaultError(
+            f"At {sample_rate_hz:,.6g} Hz the spur gear's mesh and its sidebands are lost; set the sample rate above "
+            f"{2 * (TEETH + 3) * shaft_hz:,.6g} Hz, or lower the speed."
+        )
     heights = np.array([_HEALTHY.get(x, 0) + severity * STATES[state].get(x, 0) for x in _ORDERS])
     heights = heights * machine.lognormal(0, 0.1, len(heights)) * rng.lognormal(0, 0.15, len(heights))
     turns = np.arange(samples) * shaft_hz / sample_rate_hz
@@ -39,4 +45,4 @@ def vibration(
     for order, height in zip(_ORDERS, heights, strict=True):
         if height and order * shaft_hz < sample_rate_hz / 2:  # a recorder filters out the others
             signal += height * np.cos(2 * np.pi * order * turns)
-    return signal
+    return signal / signal.std()  # noise is in proportion to it, so a level would give the state away at any SNR

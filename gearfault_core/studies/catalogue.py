@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from gearfault_core.data.cutting import DEFAULT_WINDOW, default_window
 from gearfault_core.data.dataset import Dataset
 from gearfault_core.diagnosis.methods import Method
-from gearfault_core.dsp.filters import LowPass
 from gearfault_core.errors import GearfaultError, check_integer, look_up
 from gearfault_core.evaluation.run import Runner
 from gearfault_core.evaluation.splits import SplitSettings
@@ -26,7 +25,6 @@ class StandIn:
     description: str
     simulation: Simulation
     window: int = DEFAULT_WINDOW
-    low_pass: LowPass | None = None
 
 
 _PLANETARY = StandIn(
@@ -39,6 +37,7 @@ _SPUR = Simulation(gearbox="spur", shaft_rpm=505.8, sample_rate_hz=16_000.0, dur
 _CLEAN_SPUR = StandIn(
     "a simulated spur gear: 3 states, 80 windows of each, in phase", replace(_SPUR, snr_db=100.0, runs=80), 4000
 )
+# With little noise every variant scores 1, and with much none beats chance; this level lies between.
 _NOISY_SPUR = StandIn(
     "a simulated spur gear at -15 dB: 3 states, 240 windows of each, in phase",
     replace(_SPUR, snr_db=-15.0, runs=240),
@@ -53,6 +52,8 @@ class Study:
     run: Callable[[Trial], list[Section]]
     stand_in: StandIn | None = None
     """None for a study that makes its own noise and takes no recordings."""
+    varies: tuple[str, ...] = ()
+    """The reducer's settings that it goes through, whatever they are set to."""
 
 
 STUDIES = {
@@ -96,18 +97,21 @@ STUDIES = {
         "On raw simulated signals the paper scores over 90% down to -20 dB, at least 83% at -30 dB and 50% at -40 dB.",
         mlda_paper.snr,
         _CLEAN_SPUR,
+        ("distance_coefficient",),
     ),
     "low-pass": Study(
         "MLDA paper: with and without the low-pass",
         "On raw signals from its rig, the paper scores 91.94% with the filter and 76.04% without.",
         mlda_paper.low_pass,
         _NOISY_SPUR,
+        ("distance_coefficient",),
     ),
     "manifolds": Study(
         "MLDA paper: MLDA against LLE, LPP and LE",
         "On raw, low-passed signals from its rig, the paper finds MLDA the most accurate of the four.",
         mlda_paper.manifolds,
-        replace(_NOISY_SPUR, low_pass=LowPass()),
+        _NOISY_SPUR,
+        ("neighbours", "use_centroids"),
     ),
 }
 
@@ -135,15 +139,16 @@ def run_study(
     if dataset and dataset.feature_names:
         raise GearfaultError("The studies need signals; to rank methods on ready-made features, use compare.")
     if study.stand_in is None:
-        if dataset is not None or method.feature_settings.low_pass:
-            raise GearfaultError(f"The study '{name}' makes its own noise; give it no recordings and no low-pass.")
+        if dataset or method.feature_settings.low_pass or (label, split.kind, split.repeats) != ("label", "auto", 1):
+            raise GearfaultError(f"The study '{name}' makes its own noise; give it no data, label, split or low-pass.")
         check_integer("window", usual if window is None else window, 2, _MAX_NOISE_WINDOW)
     elif dataset is None:
-        stand_in, settings = study.stand_in, method.feature_settings
+        stand_in = study.stand_in
         dataset = simulate_dataset(replace(stand_in.simulation, seed=method.seed), progress=runner.progress)
         description, usual = stand_in.description, stand_in.window
-        method = replace(method, feature_settings=replace(settings, low_pass=settings.low_pass or stand_in.low_pass))
     trial = Trial(dataset, usual if window is None else window, label, split, method, runner)
+    ignored = [setting for setting in study.varies if getattr(method.reducer_settings, setting)]
+    trial.warnings.extend(f"The study tries its own values of {setting}, so yours is not used." for setting in ignored)
     sections = tuple(study.run(trial))
     simulated = dataset is None or dataset.simulated
     return StudyResult(name, study.claim, description, simulated, sections, tuple(dict.fromkeys(trial.warnings)))

@@ -47,12 +47,14 @@ def entropy_search(trial: Trial) -> list[Section]:
     return [
         Section(f"{method.title}, with and without the search", scores, f"{SCORE_NOTE} Neither saw its test windows."),
         Section(
-            "Each fold's choice", pd.DataFrame(choices), "Chosen by validation inside the fold's training windows."
+            "Each fold's choice",
+            pd.DataFrame(choices),
+            "By LDA's accuracy in validation inside the fold's training windows.",
         ),
         Section(
             "The best settings for new recordings",
             grid.sort_values("validation_accuracy", ascending=False, kind="stable", ignore_index=True).head(10),
-            "Averaged over the folds, so every window had a say: on this data, the first would score too well.",
+            "LDA's, averaged over the folds, so every window had a say: on this data, the first would score too well.",
             (Chart("line", data, "scales", "validation_accuracy", "classes", "panel"),),
         ),
     ]

@@ -9,6 +9,7 @@ import pandas as pd
 
 from gearfault_core.diagnosis.methods import Method
 from gearfault_core.dsp.filters import LowPass
+from gearfault_core.errors import GearfaultError
 from gearfault_core.evaluation.task import Task
 from gearfault_core.features.sets import FEATURE_SETS
 from gearfault_core.simulate.noise import with_noise
@@ -48,9 +49,15 @@ def low_pass(trial: Trial) -> list[Section]:
 
 
 def manifolds(trial: Trial) -> list[Section]:
-    sections = []
+    sections, settings = [], trial.method.feature_settings
+    if settings.low_pass is None:
+        try:
+            LowPass().sections(trial.task.windows.sample_rate_hz)
+            settings = replace(settings, low_pass=LowPass())
+        except GearfaultError as error:
+            trial.warnings.append(f"Unlike the paper's, these signals are not filtered. {error}")
     for name in _FEATURES:
-        mlda = _mlda(trial, name)
+        mlda = replace(_mlda(trial, name), feature_settings=settings)
         variants = [
             ({"reducer": title}, replace(mlda, reducer_settings=replace(mlda.reducer_settings, use_centroids=option)))
             for title, option in {"MLDA": False, "MLDA on centroids": True}.items()
@@ -101,7 +108,12 @@ def _sweep_section(features: str, title: str, parts: list[pd.DataFrame], varied:
 
 
 def _with_noise(task: Task, snr_db: float, seed: int) -> Task:
-    """Added after the split was made, as noise would hide copies from it."""
+    """Added after the split was made, as noise would hide copies from it.
+
+    Every recording is brought to one level first: the noise's own would tell a loud class from a quiet one.
+    """
     rng = np.random.default_rng(seed)
-    signals = tuple(with_noise(x, snr_db, rng) for x in task.windows.signals)
+    spreads = (np.std(x, axis=-1, keepdims=True, where=np.isfinite(x)) for x in task.windows.signals)
+    levelled = (x / np.where(spread > 0, spread, 1) for x, spread in zip(task.windows.signals, spreads, strict=True))
+    signals = tuple(with_noise(x, snr_db, rng) for x in levelled)
     return replace(task, windows=replace(task.windows, signals=signals, alteration=f"{snr_db} dB, seed {seed}"))

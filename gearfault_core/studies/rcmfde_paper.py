@@ -5,6 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from gearfault_core.features.sets import ENTROPIES, FEATURE_SETS, by_channel, class_curves
+from gearfault_core.reduction.quality import intrinsic_dimension
 from gearfault_core.reduction.reducers import NO_REDUCER
 from gearfault_core.studies.result import Chart, Section
 from gearfault_core.studies.trial import SCORE_NOTE, Trial, scatter_rows, score_row
@@ -61,4 +62,9 @@ def reducers(trial: Trial) -> list[Section]:
         f"{SCORE_NOTE} Spacings are of held-out windows in up to {settings.dimensions} dimensions, and points are "
         "those of the first split's first fold."
     )
-    return [Section("MPA-SVM after each reducer (Figures 13 and 14, Table 5)", table, note, tuple(charts))]
+    features = trial.runner.features(trial.task.windows, "rcmfde", base.feature_settings)
+    estimate = pd.DataFrame([{"windows": len(features), "intrinsic_dimension": intrinsic_dimension(features)}])
+    return [
+        Section("MPA-SVM after each reducer (Figures 13 and 14, Table 5)", table, note, tuple(charts)),
+        Section("Intrinsic dimension", estimate, "The paper finds 5. This estimate is shown only, and fits nothing."),
+    ]

@@ -50,13 +50,14 @@ class Trial:
         except GearfaultError as error:
             self.warnings.append(f"The paper's split is left out. {error}")
             return [task]
-        if self.split.kind == "auto" and len(task.windows) == len(task.windows.dataset):
+        is_by_recording = self.split.kind == "auto" and task.split.name.startswith("unseen recordings")
+        if is_by_recording and len(task.windows) == len(set(task.windows.dataset.origins)):
             return [papers]  # with one window a recording, random windows are unseen recordings
         self.warnings.extend(papers.split.warnings)
         return [papers] if self.split.kind == "random" else [papers, task]
 
     def outcomes(self, task: Task, methods: Sequence[Method]) -> tuple[Outcome, ...]:
-        return compare_on(task, methods, self.runner).outcomes
+        return compare_on(task, methods, self.runner).checked().outcomes
 
     def scores(self, task: Task, variants: Sequence[tuple[Mapping[str, object], Method]]) -> pd.DataFrame:
         """A row for each variant: the split, the columns that describe it, and its accuracy or problem."""

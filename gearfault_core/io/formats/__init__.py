@@ -8,7 +8,7 @@ from importlib import import_module
 
 from gearfault_core.errors import GearfaultError
 from gearfault_core.io.options import ReadOptions
-from gearfault_core.io.table import Table
+from gearfault_core.io.table import Data, Table
 
 
 @dataclass(frozen=True)
@@ -19,11 +19,11 @@ class Format:
     reader: str
     """In `gearfault_core.io`. It is imported when needed, as some libraries are slow to."""
 
-    def read(self, data: bytes, options: ReadOptions) -> list[Table]:
+    def read(self, data: Data, options: ReadOptions) -> list[Table]:
         module, _, function = self.reader.rpartition(".")
         read = getattr(import_module(f"gearfault_core.io.{module}"), function)
         with self.reading():
-            return list(read(data, options))
+            return list(read(data if self is TEXT else bytes(data), options))
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -65,7 +65,7 @@ _UNSUPPORTED = {
 }
 
 
-def format_of(data: bytes) -> Format:
+def format_of(data: Data) -> Format:
     head = data[:1024]
     for signature, refusal in _UNSUPPORTED.items():
         if re.match(signature, head):

@@ -16,8 +16,8 @@ from gearfault_core.io.meaning.stamps import stamp_seconds
 from gearfault_core.io.options import ReadOptions
 from gearfault_core.io.stated import stated_by_value
 from gearfault_core.io.table import Column, StatedRate, Table
-from gearfault_core.io.text.cells import as_utf8
 from gearfault_core.io.text.delimited import first_lines
+from gearfault_core.io.text.source import Text
 
 _SPECTRUM = "It holds spectra, not time signals; export the waveforms instead."
 
@@ -26,8 +26,8 @@ def read_lvm(data: bytes, options: ReadOptions) -> Iterator[Table]:
     """Segments with the same channels are one recording."""
     from lvm_read import read_str  # its `read` would unpickle a file beside this one
 
-    text = as_utf8(data)
-    plain = text.decode().strip() + "\n"
+    text = Text.of(data)
+    plain = text.utf8().decode().strip() + "\n"
     if not re.search("^Separator,", plain[:2000], re.MULTILINE):  # old files do not say that they have decimal commas
         plain = re.sub(r"(?<=\d),(?=\d)", ".", plain)
     content = read_str(plain)

@@ -15,6 +15,7 @@ from gearfault_core.io.limits import MAX_SHEET_CELLS, check_limit
 from gearfault_core.io.options import ReadOptions
 from gearfault_core.io.table import Table
 from gearfault_core.io.text.delimited import first_lines, read_text
+from gearfault_core.io.text.source import Text
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> Iterator[Table]:
@@ -27,7 +28,7 @@ def read_workbook(data: bytes, options: ReadOptions) -> Iterator[Table]:
             yield Table([], name, first_lines=first_lines(text), problem=str(error))
 
 
-def sheets_as_text(data: bytes) -> Iterator[tuple[str, bytes, bool]]:
+def sheets_as_text(data: bytes) -> Iterator[tuple[str, Text, bool]]:
     """Each sheet that is not empty: its name, its cells between tabs, and whether it has but one column."""
     if data.startswith(b"PK"):
         _check_zipped_sheets(data)
@@ -39,7 +40,7 @@ def sheets_as_text(data: bytes) -> Iterator[tuple[str, bytes, bool]]:
             # From the top, so that a line's number is the sheet's.
             rows = ([x if type(x) is float and x % 1 else _as_text(x) for x in row] for row in sheet.iter_rows())
             csv.writer(text, delimiter="\t", lineterminator="\n").writerows(x if any(x) else [] for x in rows)
-            yield name, text.getvalue().encode(), sheet.width == 1
+            yield name, Text(text.getvalue().encode()), sheet.width == 1
 
 
 def _as_text(cell: object) -> str:

@@ -52,7 +52,7 @@ def find_clocks(columns: Sequence[Column], first: Column) -> tuple[dict[Column, 
     # Numbers in a known unit are the most exact, and need no parsing.
     times = [column for column in times if roles[column] == TIME_ROLE]
     for column in sorted(times, key=lambda c: 1 if c.is_text else 2 * (_tick_s(c) is None)):
-        if not any(clock.tick_s and np.nanmax(clock.ticks, initial=-np.inf) > clock.ticks[0] for clock in clocks):
+        if not any(_weakness(clock) == (False, False) for clock in clocks):
             clocks.append(clock_of(column))
     return roles, min(clocks, key=_weakness, default=None)
 
@@ -66,8 +66,8 @@ def clock_of(column: Column) -> Clock:
 
 
 def _weakness(clock: Clock) -> tuple[bool, bool]:
-    known = clock.ticks[np.isfinite(clock.ticks)]
-    return not known.size or known.min() == known.max(), clock.tick_s is None
+    is_moving = np.fmin.reduce(clock.ticks) < np.fmax.reduce(clock.ticks)
+    return not is_moving, clock.tick_s is None
 
 
 def _tick_s(column: Column) -> float | None:

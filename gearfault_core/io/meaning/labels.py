@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from gearfault_core.arrays import Indices
+from gearfault_core.data.dataset import value_key
 from gearfault_core.io.table import Column
 from gearfault_core.io.vocabulary import CONDITION, IDENTITY, LABEL, STATE, SUMMARY, says, says_only
 
@@ -27,7 +28,10 @@ class Levels:
     @classmethod
     def of(cls, column: Column) -> "Levels":
         codes, values = pd.factorize(column.values, use_na_sentinel=False)
-        return cls(column, codes, [x if isinstance(x, str) else "" if np.isnan(x) else f"{x:.15g}" for x in values])
+        if not column.is_text:
+            return cls(column, codes, ["" if np.isnan(x) else f"{x:.15g}" for x in values])
+        merged, _ = pd.factorize(np.array(list(map(value_key, values)), dtype=object))
+        return cls(column, merged[codes], list(values[np.unique(merged, return_index=True)[1]]))
 
     @cached_property
     def changes(self) -> Indices:

@@ -21,6 +21,42 @@ def is_stamp(cell: str) -> bool:
 
 def stamp_seconds(title: str, cells: pd.Series) -> Floats:
     """NaN throughout if they are no times of sampling."""
+    seconds, has_hours, has_part = _at_fixed_places(cells) or _anywhere(title, cells)
+    # Numbers that a spreadsheet shows as dates count days from 1900. Without hours or decimals, 12:30 is ambiguous.
+    first, last = cells.iloc[0], cells.iloc[-1]
+    if (re.search(_ZERO_DATE, first) and first[:10] != last[:10]) or not (has_hours or has_part):
+        return np.full(len(cells), np.nan)
+    known, period = seconds[np.isfinite(seconds)], 12 * 3600 if has_hours else 3600
+    if known.size and np.ptp(known) > period / 2:  # midnight, or one o'clock after twelve
+        seconds[np.isfinite(seconds)] = np.unwrap(known, period=period)
+    return seconds
+
+
+def _at_fixed_places(cells: pd.Series) -> tuple[Floats, bool, bool] | None:
+    """Much quicker, where every cell has its digits where the first has."""
+    array, clock = pa.array(cells), re.search(_CLOCK, cells.iloc[0])
+    if not clock or clock["mark"] == ":" or not clock.string.isascii():
+        return None
+    weights = np.zeros(len(clock.string))
+    for field, unit_s in {"h": 3600.0, "m": 60.0, "s": 1.0, "part": 10.0 ** -len(clock["part"] or "")}.items():
+        if clock[field]:
+            weights[slice(*clock.span(field))] = unit_s * 10.0 ** np.arange(len(clock[field]))[::-1]
+    span, pieces = slice(max(clock.start() - 1, 0), clock.end() + 1), []
+    is_digit = np.array([character.isdigit() for character in clock.string[span]])
+    for chunk in array.chunks if isinstance(array, pa.ChunkedArray) else [array]:
+        if pc.unique(pc.binary_length(chunk)).to_pylist() not in ([], [len(weights)]):
+            return None
+        fixed = chunk.cast(pa.binary(len(weights)))
+        codes = np.frombuffer(fixed.buffers()[1] or b"", np.uint8).reshape(-1, len(weights))
+        digits = codes[fixed.offset :][: len(fixed), span] - ord("0")
+        if ((digits < 10) != is_digit).any():
+            return None
+        pieces.append(digits @ weights[span])
+    return np.concatenate(pieces), bool(clock["h"]), bool(clock["part"])
+
+
+def _anywhere(title: str, cells: pd.Series) -> tuple[Floats, bool, bool]:
+    """The seconds, and whether any cell has hours, or a part of a second."""
     found = pc.extract_regex(pa.array(cells), _CLOCK)
     is_known = np.asarray(pc.is_valid(found))
     odd = cells[~is_known & (cells != "")]
@@ -36,12 +72,7 @@ def stamp_seconds(title: str, cells: pd.Series) -> Floats:
     part = number("part") / 10.0 ** np.where(is_count, max(digits.max(), 3), digits)
     seconds = 3600 * number("h") + 60 * number("m") + number("s") + part
     has_hours = bool(pc.any(pc.not_equal(pc.struct_field(found, "h"), "")).as_py())
-    # Numbers that a spreadsheet shows as dates count days from 1900. Without hours or decimals, 12:30 is ambiguous.
-    first, last = cells.iloc[0], cells.iloc[-1]
-    if (re.search(_ZERO_DATE, first) and first[:10] != last[:10]) or not (has_hours or digits.any()):
-        return np.full(len(cells), np.nan)
-    seconds[is_known] = np.unwrap(seconds[is_known], period=12 * 3600 if has_hours else 3600)
-    return seconds
+    return seconds, has_hours, bool(digits.any())
 
 
 def packed_seconds(values: Floats) -> Floats | None:

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gearfault_core.arrays import Array, Floats, Indices
+from gearfault_core.arrays import Floats, Indices
 from gearfault_core.errors import GearfaultError
 
 _NEIGHBOURS = np.arange(1, 17)
 _SHORTEST_BURST = 256
+_JUDGED_STEPS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,29 +27,41 @@ def measure_pace(title: str, ticks: Floats) -> Pace:
         steps = np.diff(ticks)
     if steps.size and 0 < steps.max() < 1.4 * steps.min():
         return Pace((ticks[-1] - ticks[0]) / steps.size)
-    rows = np.flatnonzero(np.isfinite(ticks))
-    times = _in_order(title, ticks[rows], rows)
-    if not (has_moved := np.diff(times) != 0).all():  # a coarse clock tells the time only as it ticks
-        rows, times = rows[1:][has_moved], times[1:][has_moved]
-    spans, samples = np.diff(times), np.diff(rows)
-    if not (spans > 0).any():
+    rows, times = np.arange(len(ticks)), ticks
+    if not np.isfinite(steps).all():
+        rows = np.flatnonzero(np.isfinite(ticks))
+        times, steps = ticks[rows], np.diff(ticks[rows])
+    if np.count_nonzero(steps < 0) > max(1, 0.01 * len(times)):  # a clock may restart now and then
+        times = _without_jitter(title, times, rows)
+        steps = np.diff(times)
+    if not steps.all():  # a coarse clock tells the time only as it ticks
+        moved = np.flatnonzero(steps) + 1
+        rows, times, steps = rows[moved], times[moved], steps[moved[1:] - 1]
+    is_every_row = len(rows) == len(ticks)
+    samples = np.broadcast_to(1, steps.shape) if is_every_row else np.diff(rows)
+    # At random, as rounding has a rhythm that any stride could fall in with.
+    some = (
+        np.arange(len(steps))
+        if len(steps) < _JUDGED_STEPS
+        else np.random.default_rng(0).integers(len(steps), size=_JUDGED_STEPS)
+    )
+    if not (some := some[steps[some] > 0]).size:
         return Pace(None)
-    is_gap = (spans < 0) | _lasting_jumps(rows, times)
-    step = spans[~is_gap].sum() / samples[~is_gap].sum()
-    gaps = rows[1:][is_gap]
-    if len(gaps) > 2 and np.median(np.diff(gaps)) < _SHORTEST_BURST and spans[is_gap].sum() > spans[~is_gap].sum():
+    jumps = np.union1d(np.flatnonzero(steps < 0), _lasting_jumps(rows, times, steps, samples, some))
+    span, jumped = times[-1] - times[0] - steps[jumps].sum(), steps[jumps].clip(0).sum()
+    step, gaps = span / (rows[-1] - rows[0] - samples[jumps].sum()), rows[jumps + 1]
+    if len(gaps) > 2 and np.median(np.diff(gaps)) < _SHORTEST_BURST and jumped > span:
         return Pace(None, is_uneven=True)  # stamped as packets arrived, not as samples were taken
-    jitter = np.quantile(np.abs(spans - samples * step)[~is_gap], 0.98)
-    return Pace(step, tuple(gaps.tolist()), jitter > 1.01 * max(step, spans[spans > 0].min()))
+    some = some[~np.isin(some, jumps)]
+    jitter = np.quantile(np.abs(steps[some] - samples[some] * step), 0.98)
+    return Pace(step if step > 0 else None, tuple(gaps.tolist()), jitter > 1.01 * max(step, steps[some].min()))
 
 
-def _in_order(title: str, times: Floats, rows: Indices) -> Floats:
-    """A clock may restart now and then, or its stamps jitter. Rows in any other order are no signal."""
-    back = np.flatnonzero(np.diff(times) < 0)
-    if len(back) <= max(1, 0.01 * len(times)):
-        return times
+def _without_jitter(title: str, times: Floats, rows: Indices) -> Floats:
+    """Stamps may be a little out of order. Rows in any other order are no signal."""
     latest = np.maximum.accumulate(times)
     if (latest - times).max() > 0.01 * (times[-1] - times[0]):
+        back = np.flatnonzero(np.diff(times) < 0)
         raise GearfaultError(
             f"The time in '{title}' goes back at sample {rows[back[0] + 1] + 1:,}, and {len(back) - 1:,} more times; "
             "sort the rows by time, or set the time column to none."
@@ -56,21 +69,20 @@ def _in_order(title: str, times: Floats, rows: Indices) -> Floats:
     return latest
 
 
-def _lasting_jumps(rows: Indices, times: Floats) -> Array:
-    """Steps far longer than jitter explains, which later stamps do not make up for as they would for a late one."""
-    spans, samples = np.diff(times), np.diff(rows)
-    step = np.median((spans / samples)[spans > 0])
-    excess = spans - samples * step
-    places = np.flatnonzero(excess > max(step / 2, 4 * np.quantile(np.abs(excess), 0.98, method="lower")))
+def _lasting_jumps(rows: Indices, times: Floats, steps: Floats, samples: Indices, some: Indices) -> Indices:
+    """Steps far longer than the jitter of `some` explains, and that later stamps do not make up for."""
+    step = np.median(steps[some] / samples[some])
+    least = max(step / 2, 4 * np.quantile(np.abs(steps[some] - samples[some] * step), 0.98, method="lower"))
+    places = np.flatnonzero(steps > step + least)
+    excess = steps[places] - samples[places] * step
+    places, excess = places[excess > least], excess[excess > least]
     before = (places[:, None] + 1 - _NEIGHBOURS).clip(0)
-    after = (places[:, None] + _NEIGHBOURS).clip(max=len(spans))
-    lateness = times - rows * step
-    lasts = np.median(lateness[after], axis=1) - np.median(lateness[before], axis=1) > excess[places] / 2
+    after = (places[:, None] + _NEIGHBOURS).clip(max=len(steps))
+    late_before, late_after = (np.median(times[x] - rows[x] * step, axis=1) for x in (before, after))
     # Times with a fixed number of digits tick ten times more coarsely from each power of ten on.
-    following = np.where(after < len(spans), spans[after.clip(max=len(spans) - 1)], 0)
-    places = places[lasts & (spans[places] > 1.5 * np.median(following, axis=1))]
-    is_gap = np.zeros(len(spans), dtype=bool)
+    following = np.median(np.where(after < len(steps), steps[after.clip(max=len(steps) - 1)], 0), axis=1)
+    is_jump = (late_after - late_before > excess / 2) & (steps[places] > 1.5 * following)
+    places, excess = places[is_jump], excess[is_jump]
     # A step a little over the last digit rounds to a double one at regular intervals.
-    is_rounding = len(places) > 2 and np.ptp(np.diff(rows[places])) <= 1 and excess[places].max() < 1.1 * step
-    is_gap[places] = not is_rounding
-    return is_gap
+    is_rounding = len(places) > 2 and np.ptp(np.diff(rows[places])) <= 1 and excess.max() < 1.1 * step
+    return places[:0] if is_rounding else places

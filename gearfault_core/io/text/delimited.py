@@ -12,22 +12,23 @@ from gearfault_core.errors import listing
 from gearfault_core.io.limits import MAX_CHANNELS, MAX_ROW_VALUES, check_limit
 from gearfault_core.io.options import DECIMALS, SEPARATORS, ReadOptions
 from gearfault_core.io.stated import stated_rates
-from gearfault_core.io.table import Column, Table
-from gearfault_core.io.text.cells import MISSING, Line, as_utf8, is_number, line_number, lines_from, split_cells
+from gearfault_core.io.table import Column, Data, Table
+from gearfault_core.io.text.cells import MISSING, is_number, split_cells
 from gearfault_core.io.text.layout import Layout, find_layout, row_form
 from gearfault_core.io.text.parse import as_numbers, parse_columns
 from gearfault_core.io.text.rows import Kind, RowForm
+from gearfault_core.io.text.source import Line, Text
 
 _MOST_CHANNEL_ROWS = 32
 _SIDE_NOTE_ROWS = 200
 _SHOWN_LINES, _SHOWN_WIDTH = 8, 160
 
 
-def read_delimited(data: bytes, options: ReadOptions) -> Iterator[Table]:
-    yield read_text(as_utf8(data), options)
+def read_delimited(data: Data, options: ReadOptions) -> Iterator[Table]:
+    yield read_text(Text.of(data), options)
 
 
-def read_text(text: bytes, options: ReadOptions) -> Table:
+def read_text(text: Text, options: ReadOptions) -> Table:
     form = row_form(text, options)
     if form.width > MAX_CHANNELS and options.shape in (None, "channels") and (turned := _turned(text, form)):
         table = read_text(turned, replace(options, separator="tab", first_line=None))
@@ -57,17 +58,17 @@ def read_text(text: bytes, options: ReadOptions) -> Table:
     )
 
 
-def first_lines(text: bytes, data_start: int = 0) -> str:
+def first_lines(text: Text, data_start: int = 0) -> str:
     """Numbered, and with the first rows of data too if those come later."""
-    shown: list[Line] = list(islice(lines_from(text), _SHOWN_LINES))
-    before = text.rfind(b"\n", 0, max(data_start - 1, 0)) + 1
-    shown += [line for line in islice(lines_from(text, before), 4) if line.start > shown[-1].start]
-    return "\n".join(f"{line_number(text, x.start):>3}  {x.text[:_SHOWN_WIDTH].expandtabs(4)}" for x in shown)
+    shown: list[Line] = list(islice(text.lines_from(), _SHOWN_LINES))
+    before = text.line_start(data_start - 1)
+    shown += [line for line in islice(text.lines_from(before), 4) if line.start > shown[-1].start]
+    return "\n".join(f"{text.line_number(x.start):>3}  {x.text[:_SHOWN_WIDTH].expandtabs(4)}" for x in shown)
 
 
-def _turned(text: bytes, form: RowForm) -> bytes | None:
+def _turned(text: Text, form: RowForm) -> Text | None:
     """A few very long rows are channels, unless their first or last cells are labels."""
-    lines = list(islice(lines_from(text), _MOST_CHANNEL_ROWS + 1))
+    lines = list(islice(text.lines_from(), _MOST_CHANNEL_ROWS + 1))
     if len(lines) > _MOST_CHANNEL_ROWS:
         return None
     rows = [row for line in lines if len(row := split_cells(line.text, form.separator)) > MAX_CHANNELS]
@@ -78,7 +79,7 @@ def _turned(text: bytes, form: RowForm) -> bytes | None:
             return None
     if not any(map(is_number, rows[0][1:-1])):  # a header
         return None
-    return "\n".join(map("\t".join, zip_longest(*rows, fillvalue=""))).encode()
+    return Text("\n".join(map("\t".join, zip_longest(*rows, fillvalue=""))).encode())
 
 
 def _columns(values: Sequence[Floats | pd.Series], layout: Layout) -> tuple[list[Column], list[list[str]]]:
@@ -98,9 +99,9 @@ def _columns(values: Sequence[Floats | pd.Series], layout: Layout) -> tuple[list
     return columns, [list(row) for row in zip(*beside, strict=True) if any(row)]
 
 
-def _describe_skipped(text: bytes, layout: Layout) -> str:
+def _describe_skipped(text: Text, layout: Layout) -> str:
     counts = {"above": len(layout.above) - layout.header_lines, "below": len(layout.below)}
     skipped = " and ".join(f"{count:,} {side}" for side, count in counts.items() if count)
     header = ("no header", "a header", "a header and units")[layout.header_lines]
-    start = f"samples from line {line_number(text, layout.start):,}, with {header}"
+    start = f"samples from line {text.line_number(layout.start):,}, with {header}"
     return f"{start}; lines skipped: {skipped or 'none'}"

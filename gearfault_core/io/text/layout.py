@@ -6,18 +6,10 @@ from itertools import islice, takewhile
 
 from gearfault_core.errors import GearfaultError
 from gearfault_core.io.options import DECIMALS, SEPARATORS, ReadOptions
-from gearfault_core.io.text.cells import (
-    Line,
-    is_comment,
-    is_number,
-    line_number,
-    lines_before,
-    lines_from,
-    not_a_number,
-    split_cells,
-)
+from gearfault_core.io.text.cells import is_comment, is_number, not_a_number, split_cells
 from gearfault_core.io.text.header import find_header, is_header
 from gearfault_core.io.text.rows import NO_NUMBERS, ODD_NUMBER, Kind, RowForm, find_number_marks, find_row_form
+from gearfault_core.io.text.source import Line, Text
 from gearfault_core.io.vocabulary import IDENTITY, LABEL, STATE, says, says_only
 
 _MOST_LINES_AROUND = 5000
@@ -43,20 +35,20 @@ class Layout:
     warnings: list[str]
 
 
-def row_form(text: bytes, options: ReadOptions) -> RowForm:
+def row_form(text: Text, options: ReadOptions) -> RowForm:
     separator, decimal = SEPARATORS.get(options.separator or ""), DECIMALS.get(options.decimal or "")
     return find_row_form(text, _start_of_line(text, options.first_line or 1), separator, decimal)
 
 
-def find_layout(text: bytes, form: RowForm, options: ReadOptions) -> Layout:
+def find_layout(text: Text, form: RowForm, options: ReadOptions) -> Layout:
     start = _start_of_line(text, options.first_line) if options.first_line else _find_start(text, form, options)
-    above = [line.text for line in islice(lines_before(text, start), _MOST_LINES_AROUND)][::-1]
+    above = [line.text for line in islice(text.lines_before(start), _MOST_LINES_AROUND)][::-1]
     names, units, header_lines = find_header(above, form)
     _take_labels_as_text(names, form, options)
-    last = takewhile(lambda line: line.start > start, lines_before(text, len(text)))
+    last = takewhile(lambda line: line.start > start, text.lines_before(len(text)))
     below = list(islice(takewhile(lambda x: _is_footer(x.text, form), last), _MOST_LINES_AROUND))[::-1]
     end = below[0].start if below else len(text)
-    first = [line for line in islice(lines_from(text, start), _SETTLED_ROWS) if line.start < end]
+    first = [line for line in islice(text.lines_from(start), _SETTLED_ROWS) if line.start < end]
     if not first or len(first) < min(len(above) + len(below) - 2, 3):  # prose, with a number in it
         raise GearfaultError(NO_NUMBERS)
     rows = [split_cells(line.text, form.separator) for line in first] + form.sample
@@ -84,20 +76,20 @@ def find_layout(text: bytes, form: RowForm, options: ReadOptions) -> Layout:
     )
 
 
-def _start_of_line(text: bytes, number: int) -> int:
+def _start_of_line(text: Text, number: int) -> int:
     start = 0
     for _ in range(number - 1):
-        start = text.find(b"\n", start) + 1
-        if not 0 < start < len(text):
+        start = text.line_end(start)
+        if start == len(text):
             raise GearfaultError(f"It has no line {number:,}; set an earlier first line.")
     return start
 
 
-def _find_start(text: bytes, form: RowForm, options: ReadOptions) -> int:
+def _find_start(text: Text, form: RowForm, options: ReadOptions) -> int:
     """The first row that is like the data, unless it is a lone setting with more text below it."""
     run: list[Line] = []
     above: list[Line] = []
-    for line in islice(lines_from(text), _MOST_LINES_AROUND):
+    for line in islice(text.lines_from(), _MOST_LINES_AROUND):
         row = split_cells(line.text, form.separator)
         if form.fits(row) and not is_comment(line.text) and not (not run and _numbers_the_columns(row, form)):
             run.append(line)
@@ -141,22 +133,20 @@ def _is_measured(row: list[str], form: RowForm) -> bool:
     cells = row[: form.width]
     if len(row) < form.width or not form.misfits(row):
         return False
+    if form.kinds[0] is Kind.STAMP and re.search(r"\d:\d\d", row[0]) and row[0][0].isdigit():
+        return True
     is_keyed = form.width <= 2 and cells[0] in form.misfits(row) and len(cells[0]) > 1
     return any(map(ODD_NUMBER.fullmatch, cells[:1] if is_keyed else cells)) or any(map(_WORDY_NUMBER.fullmatch, cells))
 
 
-def _check_no_samples_above(text: bytes, above: list[Line], form: RowForm) -> None:
+def _check_no_samples_above(text: Text, above: list[Line], form: RowForm) -> None:
     """What stands just above the data is no header if it holds measurements too."""
     measured = list(takewhile(lambda x: _is_measured(split_cells(x.text, form.separator), form), reversed(above)))
     rows = [(line, split_cells(line.text, form.separator)) for line in measured]
     # `Sensitivity,10.2,9.8` is metadata, if nothing above it heads the table.
-    if rows and (
-        (len(above) > len(rows) and is_header(above[-len(rows) - 1].text, form))
-        or is_number(rows[-1][1][0])
-        or ODD_NUMBER.fullmatch(rows[-1][1][0])
-        or _WORDY_NUMBER.fullmatch(rows[-1][1][0])
-    ):
-        raise not_a_number(line_number(text, rows[-1][0].start), form.misfits(rows[-1][1])[0])
+    is_headed = len(above) > len(rows) and is_header(above[-len(rows) - 1].text, form)
+    if rows and (is_headed or re.match(r"\D{0,3}\d", rows[-1][1][0])):
+        raise not_a_number(text.line_number(rows[-1][0].start), form.misfits(rows[-1][1])[0])
 
 
 def _is_footer(line: str, form: RowForm) -> bool:

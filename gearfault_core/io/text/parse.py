@@ -3,80 +3,100 @@
 import io
 import re
 from collections.abc import Iterator
-from functools import partial
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
 from gearfault_core.arrays import Floats
 from gearfault_core.errors import GearfaultError
-from gearfault_core.io.text.cells import MISSING, NOTHING, WHITESPACE, is_comment, line_number, not_a_number
+from gearfault_core.io.text.cells import MISSING, WHITESPACE, is_comment, not_a_number
 from gearfault_core.io.text.layout import Layout
 from gearfault_core.io.text.rows import Kind
+from gearfault_core.io.text.source import NOTHING, Text
 from gearfault_core.work import thread_map
 
-_BLOCK_BYTES = 2 << 20
+_BLOCK_BYTES = 4 << 20
 _BLOCK_BYTES_A_COLUMN = 8192
-_CELLS_ALL_EMPTY = re.compile(rb'^[ "]*[\t,;|][ \t,;|"]*$', re.MULTILINE)
+_CELLS_ALL_EMPTY = re.compile(rb'\n(?:[ "]*[\t,;|][ \t,;|"]*\r?(?:\n|\Z))+')
+_MOST_COLUMNS_ONE_BY_ONE = 64
 
 
-def parse_columns(text: bytes, layout: Layout) -> tuple[list[Floats | pd.Series], list[int]]:
+def parse_columns(text: Text, layout: Layout) -> tuple[list[Floats | pd.Series], list[int]]:
     """Each column's numbers or text, and the rows at which the header stood again, as where files were joined."""
-    blocks = thread_map(partial(_parse_block, text, layout), list(_blocks(text, layout)))
-    firsts = np.cumsum([0, *(len(columns[0]) for columns, _ in blocks)])
-    joins = [int(first + row) for first, (_, rows) in zip(firsts, blocks, strict=False) for row in rows]
-    columns = []
-    for kind in layout.kinds:
-        pieces = [block.pop(0) for block, _ in blocks]  # freed as they are joined
-        columns.append(np.concatenate(pieces) if kind is Kind.NUMBER else pd.concat(pieces, ignore_index=True))
-    return columns, [row for row in joins if 0 < row < firsts[-1]]
+    spans = list(_blocks(text, layout))
+    room = np.cumsum([0, *thread_map(text.count_lines, spans)])
+    # Each block goes straight to its place, so that no sample is held twice.
+    numbers = {place: np.empty(room[-1]) for place, kind in enumerate(layout.kinds) if kind is Kind.NUMBER}
+
+    def parse(number: int) -> tuple[range, dict[int, pd.Series], list[int]]:
+        columns, joins = _parse_block(text, layout, spans[number])
+        rows = range(room[number], room[number] + len(columns[0]))
+        if rows.stop > room[number + 1]:
+            raise GearfaultError("Its lines end in different ways; open it in an editor and save it again.")
+        for place, values in numbers.items():
+            values[rows.start : rows.stop] = columns[place]
+        return rows, {place: x for place, x in enumerate(columns) if place not in numbers}, joins
+
+    rows, texts, joins = zip(*thread_map(parse, range(len(spans))), strict=True)
+    firsts = np.cumsum([0, *map(len, rows)])
+    if firsts[-1] < room[-1]:  # some lines were empty
+        for place, values in numbers.items():
+            numbers[place] = np.concatenate([values[x.start : x.stop] for x in rows])
+    columns = numbers | {place: pd.concat([x[place] for x in texts], ignore_index=True) for place in texts[0]}
+    every_join = [int(first + row) for first, inside in zip(firsts, joins, strict=False) for row in inside]
+    return [columns[place] for place in sorted(columns)], [row for row in every_join if 0 < row < firsts[-1]]
 
 
-def _blocks(text: bytes, layout: Layout) -> Iterator[range]:
+def _blocks(text: Text, layout: Layout) -> Iterator[range]:
     size, start = max(_BLOCK_BYTES, _BLOCK_BYTES_A_COLUMN * len(layout.kinds)), layout.start
+    has_text = any(kind in (Kind.TEXT, Kind.EMPTY) for kind in layout.kinds)
     while start < layout.end:
-        end = text.find(b"\n", start + size, layout.end) + 1 or layout.end
-        if text.find(b'"', start, end) >= 0 and text.count(b'"', start, end) % 2:  # inside a cell of several lines
-            end = text.find(b"\n", text.find(b'"', end) + 1 or layout.end, layout.end) + 1 or layout.end
+        end = min(text.line_end(start + size), layout.end)
+        if has_text and text.data[start:end].count(b'"') % 2:  # inside a cell of several lines
+            end = min(text.line_end(text.data.find(b'"', end) + 1 or layout.end), layout.end)
         yield range(start, end)
         start = end
 
 
-def _parse_block(text: bytes, layout: Layout, span: range) -> tuple[list[Floats | pd.Series], list[int]]:
-    block = text[span.start : span.stop].rstrip(b"\0\x1a")
-    try:
-        columns = _read(block, layout, float)
-        numbers = [x for x, kind in zip(columns, layout.kinds, strict=True) if kind is Kind.NUMBER]
-        if np.isnan(numbers[0]).any() and np.isnan(numbers).all(axis=0).any():
-            # A spreadsheet's empty row is no sample, but a row that says NaN is a missing one.
-            columns = _read(_CELLS_ALL_EMPTY.sub(b"", block), layout, float)
-        return columns, []
-    except ValueError:
-        return _parse_carefully(block.split(b"\n"), layout, line_number(text, span.start))
+def _parse_block(text: Text, layout: Layout, span: range) -> tuple[list[Floats | pd.Series], list[int]]:
+    """In the quickest way that can: most blocks hold nothing but numbers."""
+    block = text.utf8(span.start, span.stop).rstrip(b"\0\x1a")
+    with suppress(ValueError):
+        return _read_clean(block, layout), []
+    with suppress(ValueError):
+        # A spreadsheet's empty row is no sample, but a row that says NaN is a missing one.
+        return _read(_CELLS_ALL_EMPTY.sub(b"\n", b"\n" + block), layout, float), []
+    return _parse_carefully(block.splitlines(), layout, text.line_number(span.start))
+
+
+def _read_clean(block: bytes, layout: Layout) -> list[Floats | pd.Series]:
+    """Fails on a missing value or a row of another width. pandas is three times as quick at text if it infers it."""
+    types = {i: float if x is Kind.NUMBER else "category" for i, x in enumerate(layout.kinds) if x is not Kind.STAMP}
+    is_plain = set(layout.kinds) == {Kind.NUMBER}
+    is_spaced = not is_plain and b'"' in block
+    table = _read_csv(block, layout, dtype=float if is_plain else types, na_filter=False, skipinitialspace=is_spaced)
+    if len(table.columns) != len(layout.kinds) or any(table[i].dtype != "str" for i in table if i not in types):
+        raise ValueError("not clean")
+    return list(table.to_numpy().T) if is_plain and len(types) > _MOST_COLUMNS_ONE_BY_ONE else _columns(table)
 
 
 def _read(block: bytes, layout: Layout, number_type: type | str) -> list[Floats | pd.Series]:
-    places = range(len(layout.kinds))
-    numeric = [i for i in places if layout.kinds[i] is Kind.NUMBER]
-    # pandas would take the extra cells of a long first row for an index, so a full row goes first.
-    first_row = layout.separator.join("0" * len(places)).encode() + b"\n"
-    is_plain = len(numeric) == len(places) and number_type is float
-    table = pd.read_csv(
-        io.BytesIO(first_row + block),
-        sep=r"\s+" if layout.separator == WHITESPACE else layout.separator,
-        decimal=layout.decimal,
-        thousands=layout.thousands,
-        header=None,
-        dtype=float if is_plain else dict.fromkeys(places, "str") | dict.fromkeys(numeric, number_type),
-        na_values=MISSING if is_plain else dict.fromkeys(numeric, MISSING),
-        keep_default_na=False,
-        skipinitialspace=True,
-        low_memory=False,
-    )
-    return [
-        column.to_numpy()[1:] if column.dtype.kind == "f" else column.iloc[1:].fillna("").str.strip()
-        for _, column in table.items()
-    ]
+    types = {i: number_type if kind is Kind.NUMBER else "str" for i, kind in enumerate(layout.kinds)}
+    missing = {i: MISSING for i, kind in enumerate(layout.kinds) if kind is Kind.NUMBER}
+    first_row = layout.separator.join("0" * len(types)).encode() + b"\n"  # pandas takes the width from it
+    options = {"dtype": types, "na_values": missing, "keep_default_na": False, "skipinitialspace": True}
+    return _columns(_read_csv(first_row + block, layout, **options).iloc[1:])
+
+
+def _read_csv(block: bytes, layout: Layout, **options: object) -> pd.DataFrame:
+    separator = r"\s+" if layout.separator == WHITESPACE else layout.separator
+    marks = {"sep": separator, "decimal": layout.decimal, "thousands": layout.thousands}
+    return pd.read_csv(io.BytesIO(block), header=None, low_memory=False, **marks, **options)
+
+
+def _columns(table: pd.DataFrame) -> list[Floats | pd.Series]:
+    return [x.to_numpy() if x.dtype.kind == "f" else x.astype("str").fillna("").str.strip() for _, x in table.items()]
 
 
 def _parse_carefully(lines: list[bytes], layout: Layout, first: int) -> tuple[list[Floats | pd.Series], list[int]]:

@@ -8,21 +8,14 @@ from enum import Enum, auto
 from itertools import islice
 
 from gearfault_core.errors import GearfaultError
-from gearfault_core.io.text.cells import (
-    MISSING,
-    SURE_SEPARATORS,
-    WHITESPACE,
-    Line,
-    is_number,
-    lines_before,
-    lines_from,
-    split_cells,
-)
+from gearfault_core.io.text.cells import MISSING, SURE_SEPARATORS, WHITESPACE, is_number, split_cells
+from gearfault_core.io.text.source import Line, Text
 
 NO_NUMBERS = "It has no rows of numbers; save one sample a row and one channel a column."
 # A number with decimals, perhaps in brackets, with spaces between thousands, or with a sign or unit after it.
 ODD_NUMBER = re.compile(r"[(+-]?\d[\d\s']{0,20}[.,]\d+([eEdD][+-]?\d+)?\D{0,6}")
 _CAN_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_TIME_OF_DAY = re.compile(r"\S*\d:\d\d,\d+")
 _DIGIT = re.compile(r"\d")
 _SAMPLE_LINES = 20
 _SAMPLE_BYTES = 50_000
@@ -61,11 +54,11 @@ class RowForm:
         return has_value and len(row) >= self.width and not self.misfits(row)
 
 
-def find_row_form(text: bytes, start: int, separator: str | None, decimal: str | None) -> RowForm:
+def find_row_form(text: Text, start: int, separator: str | None, decimal: str | None) -> RowForm:
     """Of the data that begins no earlier than the byte `start`."""
-    middle = text.rfind(b"\n", 0, (start + len(text)) // 2) + 1
-    before = [line for line in _some(lines_before(text, middle)) if line.start >= start][::-1]
-    lines = [line.text for line in (*before, *_some(lines_from(text, max(middle, start))))]
+    middle = text.line_start((start + len(text)) // 2)
+    before = [line for line in _some(text.lines_before(middle)) if line.start >= start][::-1]
+    lines = [line.text for line in (*before, *_some(text.lines_from(max(middle, start))))]
     if not lines:
         raise GearfaultError("The file is empty; export the recording again.")
     body = _typical(lines)
@@ -98,7 +91,7 @@ def _typical(lines: list[str]) -> list[str]:
     return lines[patterns.index(best) : len(lines) - patterns[::-1].index(best)]
 
 
-def _find_separator(text: bytes, body: list[str], decimal: str | None) -> str:
+def _find_separator(text: Text, body: list[str], decimal: str | None) -> str:
     def share_of_numbers(separator: str) -> float:
         cells = [cell for line in body for cell in split_cells(line[:2000], separator) if cell not in MISSING]
         return sum(map(is_number, cells)) / max(len(cells), 1)
@@ -111,14 +104,20 @@ def _find_separator(text: bytes, body: list[str], decimal: str | None) -> str:
     present = [line.strip() for line in body if line.strip() not in MISSING]
     if any("," in x for x in present) and all(re.fullmatch(r"[+-]?\d+(,\d+([eE][+-]?\d+)?)?", x) for x in present):
         return _one_column_or_two(text, present, decimal)
+    # The spaces in `4 Mar 2026 10:00:00,0.5` part numbers too, but leave a comma that is no decimal mark.
+    spaced = (
+        cell for line in body for cell in split_cells(line[:2000], WHITESPACE)[: None if len(line) < 2000 else -1]
+    )
+    if share_of_numbers(",") and any("," in x and not is_number(x) and not _TIME_OF_DAY.fullmatch(x) for x in spaced):
+        return ","
     return max((",", WHITESPACE), key=share_of_numbers)
 
 
-def _one_column_or_two(text: bytes, body: list[str], decimal: str | None) -> str:
+def _one_column_or_two(text: Text, body: list[str], decimal: str | None) -> str:
     """Decimal commas, or two columns of whole numbers: a header, a counter or a leading zero tells which."""
     if decimal:
         return ";" if decimal == "," else ","
-    head = (line.text.strip() for line in islice(lines_from(text), 200))
+    head = (line.text.strip() for line in islice(text.lines_from(), 200))
     titles = [line for line in head if line not in MISSING and not is_number(line.split(",")[0])]
     wholes = [int(line.split(",")[0][:18]) for line in body]
     if any(re.search(r"^-0,|,0\d", line) for line in body) or (titles and len(split_cells(titles[-1], ",")) == 1):

@@ -9,7 +9,6 @@ from gearfault_core.evaluation.task import Task
 from gearfault_core.plots.features import MOST_POINTS, scatter_figure
 from gearfault_core.plots.masses import coefficient_figure, mass_figure
 from gearfault_core.plots.style import colours_for
-from gearfault_core.reduction.quality import intrinsic_dimension
 from gearfault_core.reduction.reducers import REAL_REDUCERS
 from pages._ui import settings, show, widgets
 from pages._ui.cached import CachedRunner
@@ -48,9 +47,10 @@ with show.refusals():
         columns = list(dict.fromkeys([chosen.label, *chosen.dataset.grouping_columns]))
         colour_by = widgets.pick("Colour by", columns, f"colour-{chosen.label}")
         dimensions = 2 if widgets.segments("View", ["2-D", "3-D"], "view") == "2-D" else 3
-    values = runner.features(task.windows, features, method.feature_settings)  # a refusal is said once, not eight times
+    runner.features(task.windows, features, method.feature_settings)  # a refusal is said once, not eight times
     one_fold = replace(task, split=replace(task.split, folds=(fold,)))
-    comparison = compare_on(one_fold, method.combinations([features], REAL_REDUCERS, [classifier]), runner)
+    comparison = compare_on(one_fold, method.combinations([features], REAL_REDUCERS, [classifier]), runner).checked()
+    fitted = next(x.evaluation for x in comparison.outcomes if x.evaluation).folds[0].fitted
 
     drawn = f" ({MOST_POINTS:,} are drawn)" if len(fold.test) > MOST_POINTS else ""
     st.caption(
@@ -58,7 +58,7 @@ with show.refusals():
             f"Points and scores are of {len(fold.test):,} held-out windows{drawn} from {chosen.dataset.description}, "
             f"placed by methods fitted on {len(fold.train):,} others. Split: {task.split.name}. The spacing ratio is "
             "the distance between classes over that within them; compare it at equal dimensions. The training "
-            f"windows' intrinsic dimension is {intrinsic_dimension(values[fold.train]):.1f}."
+            f"windows' intrinsic dimension is {fitted['intrinsic_dimension']:.1f}."
         )
     )
     show.table(comparison.table.drop(columns=["rank", "features", "classifier", "spread", "macro_f1"]))

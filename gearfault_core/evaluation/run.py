@@ -74,6 +74,7 @@ def run_fold(features: Floats, labels: Array, fold: Fold, method: Method) -> Fol
     reducer = pipeline[0].fitted_
     fitted = {
         "dimensions": reduced.shape[1],
+        "intrinsic_dimension": pipeline[0].intrinsic_dimension_,
         **getattr(model, "best_params_", {}),
         "graph_components": getattr(reducer, "n_graph_components_", None),
         "distance_coefficient": getattr(reducer, "distance_coefficient_", None),

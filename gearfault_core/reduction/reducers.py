@@ -132,7 +132,8 @@ class NamedReducer(TransformerMixin, BaseEstimator):
             raise GearfaultError("All training windows have the same features; check the channel and the files.")
         self.scaler_ = StandardScaler().fit(X) if self.standardise else None
         X = self._scaled(X)
-        dimensions = self.settings.dimensions or max(round(intrinsic_dimension(X)), len(set(y)) - 1)
+        self.intrinsic_dimension_ = intrinsic_dimension(X)
+        dimensions = self.settings.dimensions or max(round(self.intrinsic_dimension_), len(set(y)) - 1)
         dimensions = min(dimensions, MAX_DIMENSIONS, X.shape[1], len(X) - 1)
         self.fitted_ = look_up("reducer", self.name, REDUCERS).fit(X, y, dimensions, self.settings)
         return self

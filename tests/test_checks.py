@@ -18,6 +18,7 @@ SINE = np.sin(np.arange(6000) * 0.0917)
         (np.zeros(6000), "dead channel", "is constant"),
         (np.r_[NOISE[:5000], np.zeros(1000)], "dead channel", "1,000 samples on end"),
         (np.r_[np.nan, np.inf, NOISE], "missing values", "2 missing or infinite values"),
+        (np.r_[9.9e37, NOISE], "clipping", "overload value in 1 "),
         (NOISE[:999], "too short", "with 999"),
     ],
 )
@@ -64,3 +65,21 @@ def test_resampling_spans_no_gap():
         return cut_windows(Dataset([fast, Recording("slow", {"x": NOISE}, 1000)]), 250).samples(range(4))
 
     np.testing.assert_array_equal(windows(before)[2:], windows(before * 1000)[2:])
+
+
+def many(odd_channels, odd_rate_hz=1000):
+    usual = [Recording(f"r{i}", {"mic": NOISE, f"X{i}_acc": tone(None, i), "x": NOISE}, 1000) for i in range(12)]
+    return Dataset([Recording("odd", odd_channels, odd_rate_hz), *usual])
+
+
+def test_one_odd_file_changes_nothing_for_the_others():
+    assert many({"x": SINE}).table["channel"].tolist() == ["x", *["mic"] * 12]
+    assert "'odd': Its channel is 'x', where the others' is 'mic'" in many({"x": SINE}).warnings[0]
+    chosen = many({"x": SINE}).with_channel("acc")
+    assert (len(chosen), chosen.channels[3], chosen.warnings[0][:27]) == (
+        12,
+        ("X3_acc",),
+        "Left out odd has no channel",
+    )
+    windows = cut_windows(many({"mic": SINE}, 20))
+    assert (windows.sample_rate_hz, 0 in windows.recording, "'odd'" in windows.warnings[0]) == (1000, False, True)

@@ -54,6 +54,13 @@ def test_labels_from_names_with_a_preview():
     assert labels(click(app, "Fill in")) == ["new", "new", "worn", "worn"]
 
 
+def test_labels_survive_a_correction_that_changes_the_samples():
+    app = click(start(MICROS), "Fill in")
+    box(app, "First line").set_value(10)
+    assert labels(click(app, "Apply to all")) == ["new", "new", "worn", "worn"]
+    assert [len(x) for x in app.session_state.workspace.dataset.recordings[0].channels.values()] == [5992]
+
+
 def test_the_only_file_can_be_corrected_after_it_was_refused():
     app = start({"a.csv": b"1,5\n-2,25\n0,75\n" * 9})
     assert "decimal comma, or two columns" in app.error[0].value

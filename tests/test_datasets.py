@@ -40,6 +40,12 @@ def test_a_bad_file_is_listed_and_the_rest_load(folder):
     )
 
 
+def test_folders_for_training_and_testing_are_no_classes():
+    names = ["rig/README.md", "rig/data/train/new/a.csv", "rig/data/test/worn/day1/a.csv"]
+    table = dataset_from_uploads((name, csv(x=X)) for name in names).table
+    assert table[["label", "set", "subfolder"]].to_numpy().tolist() == [["worn", "test", "day1"], ["new", "train", ""]]
+
+
 def test_a_zip_is_a_folder(folder, tmp_path):
     files = tone_files()
     (tmp_path / "rig.zip").write_bytes(zipped({f"rig/{x}": y for x, y in files.items()} | {"__MACOSX/rig/._a": "x"}))
@@ -77,7 +83,8 @@ def test_a_manifest_in_a_workbook(folder):
         ("h30hz20.CSV", "number", "20"),
         ("IR007_2 (2).mat", "1", "IR007"),
         ("rig-worn-1.5kW", "2", "worn"),
-        ("b.xlsx#worn 2", "unnumbered", "worn"),
+        ("b.xlsx#worn 2", "2", "worn"),
+        ("healthy_1.xlsx#Sheet2", "1", "healthy"),
         ("day_mon.csv#3", "last", "mon"),
     ],
 )
@@ -269,6 +276,7 @@ def test_a_sorted_or_filtered_table_keeps_each_row_with_its_recording():
         (["Speed (rpm)", "oil_temp", "x"], "x"),
         (["high speed shaft accel", "x"], "high speed shaft accel"),
         (["rpm"], "rpm"),
+        (["current", "vibration_1"], "vibration_1"),
     ],
 )
 def test_the_default_channel_is_not_an_operating_condition(names, chosen):

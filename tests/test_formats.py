@@ -15,6 +15,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+import soundfile
 import xlwt
 from scipy.io import savemat
 
@@ -252,3 +253,32 @@ def test_a_zip_is_judged_by_what_it_unpacks_to(monkeypatch):
         upload(data, "a.zip")
     with pytest.raises(GearfaultError, match="cannot be unpacked"):
         upload(data.replace(struct.pack("<I", 200_000), struct.pack("<I", 400)), "a.zip")
+
+
+@pytest.mark.parametrize("kind", ["tdms", "uff", "wav"])
+def test_a_file_that_ends_early_says_so(kind):
+    data = saved(soundfile.write, X / 9, 2000, format="WAV") if kind == "wav" else SAMPLES[kind]()
+    assert "cut short" in read(data[:-400]).warnings[0]
+
+
+def test_runs_in_a_cell_or_struct_array_keep_their_labels():
+    cells = np.empty(2, dtype=object)
+    cells[:] = X, Y
+    runs = np.array([(X, "new"), (Y, "worn")], dtype=[("x", object), ("label", object)])
+    for content in (mat5(signals=cells, labels=np.array(["new", "worn"], object), fs=900), mat5(runs=runs, fs=900)):
+        data = upload(content, "a.mat")
+        assert data.table[["label", "sample_rate_hz"]].to_numpy().tolist() == [["new", 900], ["worn", 900]]
+        assert [x.tolist() for x in data.signals] == list(BOTH.values())
+
+
+def test_arrays_that_are_easily_mistaken():
+    counts = {name: (np.array(x) * 9).astype("int16") for name, x in BOTH.items()}
+    assert list(read(saved(np.savez, **counts, vib_30_Hz=X)).channels) == ["x", "y", "vib_30_Hz"]
+    with pytest.raises(GearfaultError, match="'X' is 100x3x99"):
+        read(saved(np.savez, X=np.ones((100, 3, 99)), y=np.arange(100) % 2))
+    with pytest.raises(GearfaultError, match="several sets of labels"):
+        read(
+            saved(
+                np.savez, X_a=np.outer(X[:20], Y), y_a=np.arange(20) % 2, X_b=np.outer(X[:8], Y), y_b=np.arange(8) % 2
+            )
+        )

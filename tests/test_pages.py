@@ -52,7 +52,9 @@ def test_an_uploaded_folder_fills_every_page(folder):
     assert [len(trace["text"]) for trace in masses] == [24, 24]
     assert sorted(app.dataframe[0].value["reducer"]) == ["Isomap", "LDA", "LE", "LLE", "LPP", "MLDA", "PCA", "S-Isomap"]
     app.segmented_control(key="view").set_value("3-D").run()
-    assert [chart[0]["type"] for chart in traces(app)[:8]] == ["scatter3d", "scatter", *["scatter3d"] * 6]
+    assert [chart[0]["type"] for chart in traces(app)[:8]] == ["scatter3d", "scatter", "scatter3d"] * 2 + [
+        "scatter3d"
+    ] * 2
     expected = evaluate(load_dataset(folder), window=500)
     confusion, convergence = traces(visit(app, "classification"))
     assert confusion[0]["text"] == expected.confusion.to_numpy().astype(str).tolist()

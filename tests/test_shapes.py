@@ -18,6 +18,9 @@ QUICK = Method(reducer="lda", classifier="svm")
     ("name", "labels"),
     [
         ("label", ["NA", "007", "7"]),
+        ("label", ["007", "014", "7"]),
+        ("class", ["1.1", "1.10", "2"]),
+        ("failure", ["0", "1", "0"]),
         ("Fault", ["=SUM(A1)", "<b>x</b>", "1.50"]),
         ("STATUS", ["ok", "worn", "ok"]),
         ("vika", ["ehjä", "kulunut", "rikki"]),
@@ -130,3 +133,46 @@ def test_the_shape_and_label_can_be_set():
     assert upload(csv(rms=X, peak=Y), shape="channels").feature_names == ()
     with pytest.raises(GearfaultError, match="no column 'z'; choose from 'a'"):
         upload(content, label_column="z")
+
+
+@pytest.mark.parametrize("index_name", [None, "sample_id"])
+def test_a_shuffled_index_is_no_feature(index_name):
+    shuffled = feature_table(["rms", "peak"]).rename_axis(index_name).sample(frac=1, random_state=0)
+    assert upload(shuffled.to_csv().encode()).feature_names == ("rms", "peak")
+    assert upload(shuffled.to_parquet()).feature_names == ("rms", "peak")
+
+
+def test_flags_are_one_label_and_a_faults_size_is_none():
+    table = feature_table(["rms", "peak"])
+    flags = upload(pd.get_dummies(table, columns=["label"], dtype=int).to_csv(index=False).encode())
+    assert (flags.feature_names, set(flags.table["label"])) == (("rms", "peak"), {"a", "b"})
+    sized = table.rename(columns={"load": "fault_size", "label": "fault_type"}).iloc[:, ::-1]
+    assert set(upload(csv_bytes(sized)).table["label"]) == {"a", "b"}
+
+
+def test_a_row_that_is_there_twice_is_used_once():
+    table = feature_table(["rms", "peak"])
+    windows = cut_windows(upload(csv_bytes(pd.concat([table, table.assign(load=9)[:50]]))))
+    assert (len(windows), windows.warnings) == (240, ("50 of 290 rows are the same as a later one, and are left out.",))
+
+
+def test_an_exported_table_keeps_a_files_channels_on_one_side():
+    described = {"path": np.repeat(["a", "a", "b"], 100), "channel": np.repeat(["x", "y", "x"], 100)}
+    assert upload(csv(**described, start_sample=0, f1=X, f2=Y)).origins.tolist() == [0, 0, 1]
+
+
+def test_many_short_recordings_by_their_id():
+    data = upload(csv(x=RNG.normal(size=6000), series_id=np.arange(6000) // 40, label=np.repeat(["a", "b"], 3000)))
+    assert (len(data), data.common_channels) == (150, ["x"])
+
+
+def test_numbered_sensors_that_take_turns():
+    data = csv(time_s=np.repeat(TIME, 2), sensor_id=[1, 2] * 300, g=np.c_[X, Y].ravel())
+    assert (as_lists(read(data)), read(data).sample_rate_hz) == ({"1 g": X.tolist(), "2 g": Y.tolist()}, 2000)
+    with pytest.raises(GearfaultError, match="switch irregularly"):
+        read(csv(axis=RNG.choice(["x", "y"], 300), g=X))
+
+
+@pytest.mark.parametrize("names", [["Var2", "Var3"], ["Speed (1/min)", "Flow (l/min)"], ["peak x", "peak y"]])
+def test_signals_on_a_fast_clock_are_no_features(names):
+    assert read(csv(Var1=TIME, **dict(zip(names, (X, Y), strict=True)))).sample_rate_hz == 2000

@@ -92,6 +92,9 @@ def test_blocks_give_what_one_parse_would(monkeypatch):
         ("Operator:,Night shift\n", ["column 1", "column 2"], ["", ""]),
         ("Sensitivity,10.25\n", ["column 1", "column 2"], ["", ""]),
         ("Vië Dîlî,Nuçmôfî\n", ["Vië Dîlî", "Nuçmôfî"], ["", ""]),
+        ("x,y\nTS,\nSensor: IEPE,Sensor: IEPE\n", ["x", "y"], ["", ""]),
+        ("Legend,x,y\nOn/Off,ON,ON\nData\n", ["x", "y"], ["", ""]),
+        ("Rig,North\na,b\n", ["a", "b"], ["", ""]),
         ("0,1\n", ["0", "1"], ["", ""]),
         ("振动甲,振动乙\n", ["振动甲", "振动乙"], ["", ""]),
     ],
@@ -162,6 +165,8 @@ def test_a_missing_value_keeps_its_place(cell, place):
         (csv(time_s=TIME), "no signal"),
         (with_line(2, "0.0,oops,0.5"), "Line 2 has 'oops'"),
         ("at,x\n10:00:00.0,about 0.5\n" + "10:00:00.1,0.25\n" * 50, "Line 2 has 'about 0.5'"),
+        (csv(x=X, y=[*Y[:125], *["OVER"] * 50, *Y[175:]]), "Sample 126 of column 2 is 'OVER'"),
+        ("Sensor ready\n" + "459,522\n500,509\n431,498\n" * 20, "decimal comma, or two columns"),
         (with_line(4, "0.001,oops,0.5"), "Line 4 has 'oops'"),
         (with_line(280, "0.139,oops,0.5"), "Line 280 has 'oops'"),
         (with_line(301, "0.1495,oops,0.5"), "Line 301 has 'oops'"),
@@ -208,3 +213,31 @@ def test_any_bytes_give_a_recording_or_our_own_error(data):
     except GearfaultError as error:
         outcome = str(error)
     assert outcome.startswith("run")
+
+
+@pytest.mark.parametrize(
+    ("header", "line", "rate_hz"),
+    [
+        ('"t,x,y"', '"{t},{x},{y}"', 2000),
+        ("10:15:19.9 -> x,y", "10:15:{stamp:07.4f} -> {x},{y}", 2000),
+        ("Sensor ready", "x:{x},y:{y}", None),
+        ("Time,x,y", "{t} sec,{x},{y}", 2000),
+    ],
+)
+def test_lines_with_punctuation_of_their_own(header, line, rate_hz):
+    lines = [line.format(t=t, stamp=20 + t, x=x, y=y) for t, x, y in zip(TIME, X, Y, strict=True)]
+    recording = read("\n".join([header, *lines]))
+    assert (as_lists(recording), recording.sample_rate_hz) == (BOTH, rate_hz)
+
+
+def test_settings_that_look_like_samples():
+    assert list(as_lists(read("300\n" + "\n".join(map(str, X)))).values()) == [X.tolist()]
+    above = '"TraceName","x","y"\n"SampleRate",500.0,500.0\n"HOffset",0.0,0.0\n"HUnit","s","s"\n'
+    recording = read(above + "".join(f",{line}\n" for line in BODY.split()))
+    assert (as_lists(recording), recording.sample_rate_hz) == (BOTH, 500)
+
+
+def test_a_short_channel_is_kept_and_many_empty_rows_are_a_gap():
+    assert read(csv(x=X, y=[*Y[:40], *[None] * 260])).summary()["missing"].tolist() == [0, 260]
+    lost = np.where(np.arange(300) // 30 == 3, np.nan, 1)
+    assert read(csv(x=X * lost, y=Y * lost)).gaps == (90,)

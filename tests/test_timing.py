@@ -21,6 +21,9 @@ MINUTE_TURN = pd.date_range("2026-03-04 15:49:59.700", periods=300, freq="2ms")
         ("Time (ms)", TIME * 1000, 2000),
         ("time_us", STEPS * 500, 2000),
         ("TimeMs", STEPS * 5, 200),
+        ("Time (MilliSeconds)", STEPS * 5, 200),
+        ("Time (0.1 ms)", STEPS * 5, 2000),
+        ("time", [f"12:00:{i // 100}.{i % 100 * 10}" for i in STEPS], 100),
         ("millis", STEPS + 12_345, 1000),
         ("Zeit [s]", TIME + 17, 2000),
         ("时间(毫秒)", STEPS * 2, 500),
@@ -97,6 +100,11 @@ def test_signals_that_only_look_like_clocks_stay_channels():
         ("Frequency Limit,2000", None),
         ("Shaft rate: 25 Hz", None),
         ("Rate,25", None),
+        ("Shaft speed fs = 25 Hz", None),
+        ("Sample rate: 360 samples/rev", None),
+        ("Sample rate,100,200", None),
+        ("Abtastrate: 25.600 Hz", None),
+        ("Sample interval,0.02,millisecond", 50_000),
         ("FS = 200 g", None),
         ("Sampling time: 10 s", None),
         ("Sample rate: 25.6", None),
@@ -174,3 +182,37 @@ def test_both_ways_of_reading_stamps_give_the_time_of_day(start_s, form):
     )
     np.testing.assert_allclose(stamps._at_fixed_places(cells[1:])[0], expected[1:], atol=1e-9)
     np.testing.assert_allclose(stamps._anywhere("t", cells)[0], expected, atol=1e-9)
+
+
+def test_a_speed_in_turns_a_minute_is_no_clock():
+    recording = read(csv(Zeit=TIME, **{"Drehzahl [1/min]": 900 + STEPS // 100 * 300}, x=X))
+    assert (list(recording.channels), recording.sample_rate_hz) == (["Drehzahl [1/min]", "x"], 2000)
+
+
+@pytest.mark.parametrize(
+    "clock",
+    [
+        {"Time": [f"10:15:{i // 40:02}" for i in STEPS], "ms": STEPS % 40 * 25},
+        {"sec": 1_700_000_000 + STEPS // 40, "nanosec": STEPS % 40 * 25_000_000},
+    ],
+)
+def test_a_column_for_the_part_of_a_second(clock):
+    recording = read(csv(**clock, x=X))
+    assert (list(recording.channels), recording.sample_rate_hz, recording.gaps) == (["x"], 40, ())
+
+
+def test_frequent_dropouts_bursts_and_a_skipping_index_are_gaps():
+    dropouts = read(csv(time_s=TIME + STEPS // 30 * 0.006, x=X))
+    assert (dropouts.sample_rate_hz, dropouts.gaps) == (2000, tuple(range(30, 300, 30)))
+    bursts = read(csv(timestamp=1_700_000_000 + STEPS // 75 * 60, x=X))
+    assert (bursts.sample_rate_hz, bursts.gaps) == (None, (75, 150, 225))
+    assert read(csv(No=STEPS + 500 * (STEPS >= 99), x=X)).gaps == (99,)
+
+
+def test_channels_on_clocks_of_their_own_are_recordings_of_one_measurement():
+    table = pd.DataFrame(
+        np.c_[TIME, X, TIME * 5, Y, TIME * 50, Y + 900], columns=["time_s", "x", "time_s", "y", "time_s", "rpm"]
+    )
+    data = upload(table.to_csv(index=False).encode())
+    assert (data.table["sample_rate_hz"].tolist(), data.origins.tolist()) == ([2000, 400], [0, 0])
+    assert "only operating conditions" in data.warnings[0]

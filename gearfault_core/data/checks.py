@@ -10,12 +10,13 @@ from gearfault_core.arrays import Floats
 
 _FEWEST_CLIPPED = 5
 _SHORTEST_STUCK = 256
+_OVERLOAD = 9e37  # SCPI instruments write 9.9e37
 # What a rig logs beside its vibration.
 _OPERATING_CONDITION = re.compile(
     r"(?<![a-z])(rpm|speed|tach(o(meter)?)?|keyphasor|encoder|trigger|temp(erature)?|torque|label|class)(?![a-z])",
     re.IGNORECASE,
 )
-_VIBRATION = re.compile("acc|vib", re.IGNORECASE)
+_VIBRATION = re.compile("acc(?!ur)|vib", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,11 @@ class Finding:
 
 
 def is_operating_condition(name: str) -> bool:
-    return bool(_OPERATING_CONDITION.search(name)) and not _VIBRATION.search(name)
+    return bool(_OPERATING_CONDITION.search(name)) and not is_vibration(name)
+
+
+def is_vibration(name: str) -> bool:
+    return bool(_VIBRATION.search(name))
 
 
 def check_channel(name: str, values: Floats, *, may_be_pulses: bool = False) -> Iterator[Finding]:
@@ -43,8 +48,12 @@ def check_channel(name: str, values: Floats, *, may_be_pulses: bool = False) -> 
         yield Finding("dead channel", f"'{name}' is constant, as a dead channel is; check the sensor, or use another.")
     elif may_be_pulses:
         return
-    elif (stuck := _longest_stuck(present)) >= max(_SHORTEST_STUCK, present.size / 20):
+    elif (stuck := _longest_stuck(present)) >= np.clip(present.size / 20, _SHORTEST_STUCK, 4 * _SHORTEST_STUCK):
         yield Finding("dead channel", f"'{name}' is constant for {stuck:,} samples on end; check the sensor and cable.")
+    elif max(high, -low) > _OVERLOAD and (count := np.count_nonzero(np.abs(present) > _OVERLOAD)) < present.size / 2:
+        yield Finding(
+            "clipping", f"'{name}' has an instrument's overload value in {count:,} samples; leave them empty."
+        )
     elif clipped := _piled_up(present, high, low) + _piled_up(-present, -low, -high):
         detail = (
             f"'{name}' shows clipping in {clipped:,} samples ({clipped / present.size:.2%}); record with less gain."

@@ -24,7 +24,7 @@ def find_origins(recordings: Sequence[Recording], channels: Sequence[str]) -> In
     links, distinct = [], {}
     for row, (recording, channel) in enumerate(zip(recordings, channels, strict=True)):
         file, signal = frozenset(recording.digests.values()), recording.digests[channel]
-        links += [(row, first_row.setdefault(key, row)) for key in (file, signal)]
+        links += [(row, first_row.setdefault(key, row)) for key in (file, signal, recording.measurement or file)]
         if first_row[signal] == row:
             distinct[row] = recording.channels[channel]
     links += _exported_again(distinct)

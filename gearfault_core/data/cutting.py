@@ -1,5 +1,6 @@
 """Cutting recordings into windows that are fit to analyse."""
 
+import hashlib
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
@@ -7,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from gearfault_core.arrays import Array, Floats, Indices
+from gearfault_core.data.channels import MOST_STRAYS
 from gearfault_core.data.dataset import Dataset
 from gearfault_core.data.rates import rate_ratios, to_common_band
 from gearfault_core.data.recording import Recording
@@ -14,13 +16,14 @@ from gearfault_core.data.windows import Windows
 from gearfault_core.errors import GearfaultError, check_integer, listing
 
 DEFAULT_WINDOW = 3000
-_MOST_LEFT_OUT = 0.1  # of the recordings; with more, the fault is in the window or the channel
 
 
 def default_window(dataset: Dataset) -> int:
     """The length of a table's rows, where the recordings are such; else `DEFAULT_WINDOW`."""
     ratios = rate_ratios(dataset)[0]
-    rows = [int(r.row_length * ratio) for r, ratio in zip(dataset.recordings, ratios, strict=True) if r.row_length]
+    rows = [
+        int(r.row_length * ratio) for r, ratio in zip(dataset.recordings, ratios, strict=True) if r.row_length and ratio
+    ]
     return min(rows, default=DEFAULT_WINDOW)
 
 
@@ -36,11 +39,15 @@ def cut_windows(dataset: Dataset, length: int | None = None) -> Windows:
     else:
         stored, length = _chosen_signals(dataset), length or default_window(dataset)
     ratios, warnings = rate_ratios(dataset)
-    has_mixed_rates = min(ratios) < 1
+    has_mixed_rates = any(0 < ratio < 1 for ratio in ratios)
     signals, starts, too_short, unusable = [], [], {}, []
     for path, recording, names, before, ratio in zip(
         dataset.table["path"], dataset.recordings, dataset.channels, stored, ratios, strict=True
     ):
+        if not ratio:
+            signals.append(before[:, :0])
+            starts.append(np.zeros(0, dtype=int))
+            continue
         edges = recording.stretches(before.shape[1])
         sizes = np.diff(edges) * ratio.numerator // ratio.denominator
         signals.append(_resampled(before, edges, sizes, ratio) if has_mixed_rates else before)
@@ -58,8 +65,23 @@ def cut_windows(dataset: Dataset, length: int | None = None) -> Windows:
             warnings += [f"{path}, {problem} Those windows are left out." for problem in problems]
         starts.append(start[usable])
     _leave_out_or_refuse(too_short, unusable, length, len(dataset), warnings)
+    if any(recording.row_length for recording in dataset.recordings):
+        _drop_repeats(signals, starts, length, warnings)
     of_recording = np.repeat(np.arange(len(dataset)), [len(start) for start in starts])
     return Windows(dataset, length, tuple(signals), of_recording, np.concatenate(starts), tuple(warnings))
+
+
+def _drop_repeats(signals: list[Floats], starts: list[Indices], length: int, warnings: list[str]) -> None:
+    """A row that a table has twice could land on both sides of a split. The last stays, as test data comes last."""
+    seen: set[bytes] = set()
+    before = sum(map(len, starts))
+    for row in reversed(range(len(starts))):
+        keys = [hashlib.sha256(signals[row][:, x : x + length].tobytes()).digest() for x in starts[row].tolist()]
+        last = {key: place for place, key in enumerate(keys) if key not in seen}
+        starts[row] = starts[row][sorted(last.values())]
+        seen.update(keys)
+    if repeats := before - len(seen):
+        warnings.append(f"{repeats:,} of {before:,} rows are the same as a later one, and are left out.")
 
 
 def _leave_out_or_refuse(
@@ -68,7 +90,7 @@ def _leave_out_or_refuse(
     """`too_short` has each such recording's longest stretch, and whether gaps bound it."""
     between = " between time gaps" if any(has_gaps for _, has_gaps in too_short.values()) else ""
     short = f"Too short{between} for a window of {length:,} samples: {listing(too_short, 3)}."
-    if len(too_short) + len(unusable) <= _MOST_LEFT_OUT * recordings:
+    if len(too_short) + len(unusable) <= MOST_STRAYS * recordings:
         warnings += [f"{short} Left out."] * bool(too_short) + [f"{x} The recording is left out." for x in unusable]
     elif too_short:
         remedy = f"Set the window to at most {min(too_short.values())[0]:,}, or leave such recordings out."

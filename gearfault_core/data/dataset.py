@@ -10,12 +10,12 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from gearfault_core.arrays import Array, Floats, Indices
-from gearfault_core.data.channels import JOINER, choose_channels, common_channels
+from gearfault_core.data.channels import JOINER, choose_channels, common_channels, lacking
 from gearfault_core.data.copies import find_origins
 from gearfault_core.data.names import name_parts
 from gearfault_core.data.reading import Reading
 from gearfault_core.data.recording import Recording
-from gearfault_core.data.review import by_message, loading_warnings, review
+from gearfault_core.data.review import by_message, loading_warnings, odd_channels, review
 from gearfault_core.errors import GearfaultError, listing
 
 LEADING_COLUMNS = ("path", "label", "channel", "sample_rate_hz")
@@ -99,7 +99,7 @@ class Dataset:
     @cached_property
     def reading_warnings(self) -> tuple[str, ...]:
         """What loading noticed, with the files that share a warning named together."""
-        return (*self.notes, *by_message(loading_warnings(self.table, self.recordings)))
+        return (*self.notes, *by_message([*loading_warnings(self.table, self.recordings), *odd_channels(self.table)]))
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
@@ -141,7 +141,18 @@ class Dataset:
 
     def with_channel(self, *names: str) -> "Dataset":
         """Analyse this channel of every recording; or several at once, or "all"."""
-        return Dataset(self.recordings, self.table.assign(channel=JOINER.join(names)), self.notes, self.left_out)
+        table = self.table.assign(channel=JOINER.join(names))
+        return Dataset.without_strays(self.recordings, table, self.notes, self.left_out)
+
+    @classmethod
+    def without_strays(
+        cls, recordings: Sequence[Recording], table: pd.DataFrame, notes: Iterable[str], left_out: Mapping[str, Reading]
+    ) -> "Dataset":
+        """A few recordings that lack the table's channel are left out, with a warning."""
+        cells = _as_text(table["channel"]) if "channel" in table else [""] * len(table)
+        strays = lacking(cells, recordings)
+        rows = [row for row in range(len(table)) if row not in strays]
+        return cls([recordings[row] for row in rows], table.iloc[rows], [*notes, *strays.values()], left_out)
 
     def with_name_part(self, part: str, column: str = "label") -> "Dataset":
         """Fill a column from a part of each file's name: "1", "2" ... "last", "letters" or "unnumbered"."""

@@ -38,7 +38,7 @@ NAME_PARTS = {
 
 
 def name_parts(paths: Sequence[str], part: str) -> list[str]:
-    """That one of the `NAME_PARTS` of each path's file name, without its extension; or of its sheet's name."""
+    """That one of the `NAME_PARTS` of each path's file name, without its extension and with any sheet's name."""
     pick = look_up("part of a name", part, NAME_PARTS).pick
     return [pick(_stem(path)) for path in paths]
 
@@ -56,4 +56,4 @@ def telling_parts(paths: Sequence[str]) -> dict[str, list[str]]:
 def _stem(path: str) -> str:
     file = re.split(r"[/\\]", path)[-1]
     name, *section = re.split(r"(?: \(\d+\))?\.[A-Za-z]\w{0,6}(?:#|$)", file, maxsplit=1)
-    return re.sub(r"(^|#)\d+$", "", "".join(section)) or name
+    return "_".join(filter(None, [name, re.sub(r"(^|#)\d+$", "", "".join(section))]))

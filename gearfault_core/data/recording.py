@@ -1,6 +1,7 @@
 """One measurement, as every reader returns it."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -33,6 +34,8 @@ class Recording:
     """Of a table with a window or an example a row, whose rows lie end to end in the one channel."""
     feature_names: tuple[str, ...] = ()
     """If those rows are ready-made features."""
+    measurement: str = ""
+    """Recordings that share one were taken together, so no split parts them."""
     rate_doubt: str = ""
     """What to confirm or supply, unless a rate is given."""
     reading: Reading | None = None
@@ -63,6 +66,10 @@ class Recording:
         for name in self.channels:
             if name.casefold() == wanted.casefold():
                 return name
+        # Names often carry their file's own prefix, as `X097_DE_time` does.
+        part = re.compile(rf"(?<![^\W_]){re.escape(wanted)}(?![^\W_])", re.IGNORECASE)
+        if len(found := list(filter(part.search, self.channels))) == 1:
+            return found[0]
         raise GearfaultError(f"{self.name} has no channel '{wanted}'; choose from {listing(self.channels)}.")
 
     def findings(self, channels: Iterable[str] | None = None) -> list[Finding]:

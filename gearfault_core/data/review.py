@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import pandas as pd
 
 from gearfault_core.arrays import Indices
+from gearfault_core.data.channels import MOST_STRAYS
 from gearfault_core.data.recording import RATE_TOLERANCE, Recording
 from gearfault_core.errors import listing
 
@@ -43,6 +44,16 @@ def loading_warnings(table: pd.DataFrame, recordings: Sequence[Recording]) -> It
             yield path, recording.rate_doubt
         elif recording.sample_rate_hz and abs(rate_hz / recording.sample_rate_hz - 1) > RATE_TOLERANCE:
             yield path, f"The table's {rate_hz:,.6g} Hz is used, not the file's {recording.sample_rate_hz:,.6g} Hz."
+
+
+def odd_channels(table: pd.DataFrame) -> Iterator[tuple[str, str]]:
+    """The few recordings in which another channel is analysed than in all the others."""
+    keys = table["channel"].str.casefold()
+    is_usual = keys == keys.mode()[0]
+    if is_usual.mean() >= 1 - MOST_STRAYS:
+        usual = table["channel"][is_usual].iloc[0]
+        for path, channel in table.loc[~is_usual, ["path", "channel"]].to_numpy():
+            yield path, f"Its channel is '{channel}', where the others' is '{usual}'; check that it is the same sensor."
 
 
 def by_message(pairs: Iterable[tuple[str, str]]) -> list[str]:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from gearfault_core.arrays import Array, Floats, Indices
 from gearfault_core.data.dataset import Dataset
+from gearfault_core.data.rates import common_rate_hz
 
 _BATCH_SAMPLES = 2_400_000
 
@@ -48,8 +49,7 @@ class Windows:
 
     @property
     def sample_rate_hz(self) -> float | None:
-        lowest_hz = self.dataset.table["sample_rate_hz"].min()
-        return None if np.isnan(lowest_hz) else float(lowest_hz)
+        return common_rate_hz(self.dataset)
 
     def batches(self) -> list[range]:
         size = max(1, _BATCH_SAMPLES // (self.length * self.channel_count))

@@ -55,7 +55,7 @@ def collect(listings: Sequence[Listing], corrections: Corrections, notes: Sequen
     if not recordings:
         message = " ".join([*problems[:3], *notes[:2]]) or "There are no files; give at least one recording."
         raise NothingReadError(message, left_out)
-    return Dataset(recordings, _table(rows), [*(f"Left out {x}" for x in problems), *notes], left_out)
+    return Dataset.without_strays(recordings, _table(rows), [*(f"Left out {x}" for x in problems), *notes], left_out)
 
 
 def _jobs(part: Listing, corrections: Corrections) -> Iterator[tuple[Row, _Job]]:

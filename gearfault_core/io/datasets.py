@@ -7,7 +7,7 @@ from pathlib import Path
 from gearfault_core.data.dataset import Dataset
 from gearfault_core.io.archive import is_zip
 from gearfault_core.io.collect import collect
-from gearfault_core.io.files import Files, files_below, naming, posix, read_bytes, unzipped
+from gearfault_core.io.files import Files, files_below, naming, posix, read_bytes, refuse, unzipped
 from gearfault_core.io.listing import Listing, file_names, list_folders, list_uploads, note_unlisted
 from gearfault_core.io.manifest import is_manifest, is_manifest_name, parse_manifest
 from gearfault_core.io.options import ReadOptions
@@ -60,7 +60,12 @@ def _list_manifest(path: Path, neighbours: Files) -> Listing:
         archive = next(("/".join(parts[: i + 1]) for i, part in enumerate(parts[:-1]) if is_zip(part)), "")
         members = inside(archive) if archive and _is_file(folder / archive) else {}
         name = next((x for x in file_names(cell) if posix(x) in members or _is_file(folder / posix(x))), cell)
-        files[name] = members.get(posix(name)) or members.get(archive) or partial(read_bytes, folder / posix(name))
+        absent = partial(refuse, "The zip has no such file; check the path.")
+        files[name] = (
+            members.get(posix(name), members.get(archive, absent))
+            if members
+            else partial(read_bytes, folder / posix(name))
+        )
         listed |= {archive, posix(name).removeprefix(f"{folder.absolute().as_posix()}/")}
     return Listing(table, files, note_unlisted(path.name, neighbours, listed))
 

@@ -50,11 +50,11 @@ def unzipped(files: Files) -> Files:
             inside = {posix(f"/{path}").lstrip("/"): read for path, read in members(files[name]()).items()}
             result |= {f"{name}/{path}": inside[path] for path in visible(inside)}
         except GearfaultError as error:
-            result[name] = partial(_refuse, str(error))
+            result[name] = partial(refuse, str(error))
     return dict(sorted(result.items()))
 
 
-def _refuse(problem: str) -> bytes:
+def refuse(problem: str) -> bytes:
     raise GearfaultError(problem)
 
 

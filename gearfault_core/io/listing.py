@@ -23,6 +23,7 @@ _NOT_RECORDINGS = re.compile(
     r"ini|xml|html?|tdms_index|gearfault)$",
     re.IGNORECASE,
 )
+_SIDE = re.compile(r"(train(ing)?|test(ing)?|val(id(ation)?)?)([ _-]?(set|data))?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +42,17 @@ class Listing:
 def list_folders(files: Files, *, every: bool = False) -> Listing:
     """The recordings among these files, or `every` file, each labelled by its first folder."""
     paths = [name for name in files if every or not _NOT_RECORDINGS.search(name)]
-    others = sorted(set(files) - set(paths))
-    notes = [f"Not recordings, so left out: {listing(others, 3)}."] if others else []
-    labels = [_as_label(path.partition("/")[0]) if "/" in path else "" for path in paths]
-    return Listing(pd.DataFrame({"path": paths, "label": labels}, dtype="str"), files, notes, is_by_folders=True)
+    notes = _note_others(set(files) - set(paths))
+    folders = [list(map(_as_label, path.split("/")[:-1])) for path in paths]
+    is_divided = all(len(x) > 1 and _SIDE.fullmatch(x[0]) for x in folders)
+    names = ["set", "label", "subfolder"] if is_divided else ["label", "subfolder"]
+    rows = (
+        {"path": path, "label": "", **dict(zip(names, x, strict=False))} for path, x in zip(paths, folders, strict=True)
+    )
+    table = (
+        pd.DataFrame(rows, dtype="str").fillna("") if paths else pd.DataFrame({"path": [], "label": []}, dtype="str")
+    )
+    return Listing(table, files, notes, is_by_folders=True)
 
 
 def list_uploads(files: Files) -> list[Listing]:
@@ -54,7 +62,8 @@ def list_uploads(files: Files) -> list[Listing]:
         folders[name.partition("/")[0] if "/" in name else ""][name] = read
     parts = [files] if len(folders) < 2 or _find_manifest(files) else list(folders.values())
     listings = []
-    for part in parts:
+    for given in parts:
+        part = {name: read for name, read in given.items() if not _NOT_RECORDINGS.search(name)} or given
         root = "".join(f"{x}/" for x in os.path.commonprefix([PurePosixPath(name).parent.parts for name in part]))  # noqa: RUF071
         found = _list_folder(root, {name.removeprefix(root): read for name, read in part.items()})
         # Paths stay relative to where a manifest can be saved: in the folder, or beside the zip.
@@ -64,7 +73,15 @@ def list_uploads(files: Files) -> list[Listing]:
         if len(parts) > 1 and "label" in table and table["label"].eq("").all():
             table["label"] = _as_label(PurePosixPath(root).name)
         named = {prefix + path: read for path, read in found.files.items()}
-        listings.append(Listing(table, named, found.notes, found.is_by_folders, root.removesuffix(prefix)))
+        listings.append(
+            Listing(
+                table,
+                named,
+                [*_note_others(given.keys() - part.keys()), *found.notes],
+                found.is_by_folders,
+                root.removesuffix(prefix),
+            )
+        )
     return listings
 
 
@@ -90,6 +107,10 @@ def note_unlisted(manifest: str, names: Iterable[str], listed: Iterable[str]) ->
     others = sorted(set(names) - {manifest, *listed})
     unlisted = [x for x in others if not _NOT_RECORDINGS.search(x) and "manifest" not in x.casefold()]
     return [f"Not listed in {manifest}, so left out: {listing(unlisted, 3)}."] if unlisted else []
+
+
+def _note_others(names: set[str]) -> list[str]:
+    return [f"Not recordings, so left out: {listing(sorted(names), 3)}."] if names else []
 
 
 def _as_label(folder: str) -> str:

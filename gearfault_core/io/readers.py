@@ -1,12 +1,14 @@
 """Reading one file, in whichever format it is."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 
+from gearfault_core.data.checks import is_operating_condition
 from gearfault_core.data.reading import Reading
 from gearfault_core.data.recording import Recording
 from gearfault_core.errors import GearfaultError
@@ -14,6 +16,7 @@ from gearfault_core.io.files import read_bytes, unzipped
 from gearfault_core.io.formats import TEXT, format_of
 from gearfault_core.io.manifest import is_manifest
 from gearfault_core.io.meaning.recordings import SECTION_MARK, Contents, interpret
+from gearfault_core.io.meaning.reshape import reshaped
 from gearfault_core.io.options import ReadOptions
 from gearfault_core.io.table import Data, Table
 from gearfault_core.io.text.delimited import first_lines
@@ -27,15 +30,12 @@ class Opened:
     contents: list[Contents]
     failures: dict[str, Reading]
     """By the name of the file, or of its sheet."""
+    by_name: dict[str, Sequence[Recording]] = field(default_factory=dict)
+    """The recordings that each path into the file means."""
 
     @cached_property
     def recordings(self) -> list[Recording]:
         return [recording for content in self.contents for recording in content.recordings]
-
-    @cached_property
-    def by_name(self) -> dict[str, Sequence[Recording]]:
-        """Of each sheet, and of each recording."""
-        return {x.name: [x] for x in self.recordings} | {x.overview.name: x.recordings for x in self.contents}
 
     @property
     def problems(self) -> list[str]:
@@ -67,7 +67,7 @@ def open_file(name: str, read: Callable[[], Data], options: ReadOptions, source:
         kind = format_of(data)
         if kind is TEXT and is_manifest(data):
             raise GearfaultError("It is a manifest, not a recording; give it as the data, or name it manifest.csv.")
-        tables = kind.read(data, options) or [Table([])]
+        tables = [x for table in kind.read(data, options) or [Table([])] for x in reshaped(table, options)]
     except GearfaultError as error:
         lines = ""
         with suppress(GearfaultError):
@@ -75,14 +75,23 @@ def open_file(name: str, read: Callable[[], Data], options: ReadOptions, source:
         return Opened(
             [], {name: Reading(name, name, source, kind.title if kind else "", first_lines=lines, problem=str(error))}
         )
-    opened = Opened([], {})
+    opened, runs = Opened([], {}), Counter(table.run for table in tables)
     for table in tables:
         title = f"{name}{SECTION_MARK}{table.section}" if len(tables) > 1 else name
         reading = Reading(title, name, source, kind.title)
         try:
             if table.problem or not any(len(column.values) for column in table.columns):
                 raise GearfaultError(table.problem or "It holds no samples; export the recording again.")
-            opened.contents.append(interpret(title, table, options, reading))
+            contents = interpret(title, table, options, reading)
+            if (
+                table.run is not None
+                and runs[table.run] > 1
+                and all(map(is_operating_condition, contents.overview.channels))
+            ):
+                raise GearfaultError("It holds only operating conditions, at a rate of their own.")
+            opened.contents.append(contents)
+            opened.by_name.update({x.name: [x] for x in contents.recordings})
+            opened.by_name[f"{name}{SECTION_MARK}{table.section}"] = contents.recordings
         except GearfaultError as error:
             opened.failures[title] = replace(reading, first_lines=table.first_lines, problem=str(error))
     return opened

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from gearfault_core.io.table import Column, StatedRate
-from gearfault_core.io.vocabulary import seconds_per, words
+from gearfault_core.io.text.cells import split_cells
+from gearfault_core.io.vocabulary import CONDITION, says, seconds_per, words
 
 SLOWEST_UNSTATED_HZ = 40.0
 """A bare number that means a lower rate in Hz or seconds is as likely to be in kHz or ms."""
@@ -16,18 +17,20 @@ _KEY = re.compile(
     r"|(?:frecuencia|tasa) de muestreo|frequenza di campionamento|частота дискретизации|采样频?率|サンプリング周波数"
     r"|(?<![a-z] )(?:fs|sr|odr)|fs(?= ?=))"
     r"|(?P<step>sampl(?:e|ing)[ _-]?(?:interval|period)|time[ _-]?(?:step|increment|interval)|abtastintervall|采样间隔"
-    r"|(?<![a-z] )(?:delta[ _]?[tx]|dt|(?:[xt]|wf)?[ _]?increment)))(?![a-z])",
+    r"|(?<![a-z] )(?:delta[ _]?[tx]|dt|[xt]inc|(?:[xt]|wf)?[ _]?increment)))(?![a-z])",
     re.IGNORECASE,
 )
-_UNIT = r"(?:[km]?(?:hz|sa?/s|sps|samples/s(?:ec(?:ond)?)?)|[mµμun]?s(?:ec(?:ond)?s?)?)(?![a-z])"
+_UNIT = (
+    r"(?:[km]?(?:hz|sa?/s|sps|samples/s(?:ec(?:ond)?)?)|к?гц|(?:[mµμun]|milli|micro|nano)?s(?:ec(?:ond)?s?)?)(?![a-z/])"
+)
 _VALUE = re.compile(
     rf"(?:[ _(\[/]+(?:in )?(?P<before>{_UNIT})[)\]]?)?(?P<between>[\s:=,;|\"'\uff1a]*)"
     r"(?P<number>\d+(?:[.,' ]\d+)*(?:e[+-]?\d+)?)"
-    rf"(?:[\s,;|\"(\[]*(?P<after>{_UNIT})|(?![\w.:/%-]|[,;\s] ?[a-z]{{1,3}}\b(?! ?[=:])))",
+    rf"(?:[\s,;|\"(\[]*(?P<after>{_UNIT})|(?![\w.:/%-]|(?:[,;\t] ?[^\W\d]{{1,3}}| [^\W\d]+)\b(?! ?[=:])))",
     re.IGNORECASE,
 )
-_NAMES_KEY = re.compile(r"headers?|columns?|fields?|legend|source|(channel|signal) ?(names?)?|names?")
-_UNITS_KEY = re.compile(r"((vertical|y|channel) )?units?( label)?|einheit|单位")
+_NAMES_KEY = re.compile(r"headers?|columns?|fields?|legend|source|(channel|signal|trace) ?(names?)?|names?")
+_UNITS_KEY = re.compile(r"((vertical|y|channel) |v)?units?( label)?|einheit|单位")
 _LONGEST_LINE = 2000
 
 
@@ -35,10 +38,12 @@ def stated_rates(lines: Sequence[str], separator: str = "\t", decimal: str = "."
     """Each rate or step that these lines state, after its name or in the cell below it."""
     for number, line in enumerate(lines):
         for key in _KEY.finditer(line[:_LONGEST_LINE]):
+            if says(CONDITION, re.split(r"[,;\t=\d]", line[: key.start()])[-1]):  # the shaft's speed is fs too
+                continue
             value = _VALUE.match(line, key.end())
             if value is None and number + 1 < len(lines):
                 place, rest = line.count(separator, 0, key.start()), line[key.end() :].partition(separator)[0]
-                below = lines[number + 1].split(separator)[place : place + 1]
+                below = split_cells(lines[number + 1], separator)[place : place + 1]
                 value = _VALUE.match(f"{rest}\t{below[0]}") if below else None
             if value and (rate_hz := _rate_hz(value, bool(key["step"]), decimal)):
                 yield StatedRate(rate_hz, f"the stated '{key[0].strip()}'", bool(key["step"]))
@@ -51,10 +56,11 @@ def stated_by_value(name: str, value: float) -> list[StatedRate]:
 
 def _rate_hz(value: re.Match[str], is_step: bool, decimal: str) -> float | None:
     unit = value["after"] or value["before"] or ""
-    tick_s = None if re.search("hz|/|sps", unit, re.IGNORECASE) else seconds_per(unit)
-    factor = {"k": 1e3, "m": 1e6}.get(unit[:1].lower(), 1.0)
+    tick_s = None if re.search("hz|гц|/|sps", unit, re.IGNORECASE) else seconds_per(unit)
+    factor = {"k": 1e3, "\u043a": 1e3, "m": 1e6}.get(unit[:1].lower(), 1.0)
     is_step = tick_s is not None or (is_step and not unit)
-    number = _number(value["number"], decimal, "," in value["between"], may_have_thousands=not is_step and factor == 1)
+    is_in_cells = "," in value["between"] and not value["between"].endswith('"') and not value["after"]
+    number = _number(value["number"], decimal, is_in_cells, may_have_thousands=not is_step and factor == 1)
     if not number or not 1e-12 < number < 1e12:
         return None
     rate_hz = 1 / (number * (tick_s or 1.0)) if is_step else number * factor
@@ -66,10 +72,12 @@ def _number(text: str, decimal: str, is_in_cells: bool, *, may_have_thousands: b
     thousands = "[,' ]" if decimal == "." else "[.' ]"
     if len(set(pieces)) == 1 < len(pieces):  # once for each channel
         text = pieces[0]
+    elif is_in_cells and len(pieces) > 1:  # different rates, or thousands
+        return None
     elif may_have_thousands and re.fullmatch(rf"[1-9]\d{{0,2}}({thousands}\d{{3}})+([{decimal}]\d+)?", text):
         text = re.sub(thousands, "", text)
-    elif is_in_cells:
-        text = pieces[0]
+    elif may_have_thousands and re.fullmatch(r"[1-9]\d?[.,]\d{3}", text):  # decimals or thousands
+        return None
     try:
         return float(text.replace(",", "."))
     except ValueError:

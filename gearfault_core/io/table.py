@@ -11,6 +11,7 @@ import pandas as pd
 from gearfault_core.arrays import Array
 from gearfault_core.errors import GearfaultError, listing
 
+CUT_SHORT = "It ends before it says it does, so it may have been cut short; copy or export it again."
 Data = bytes | mmap
 """A file's content."""
 
@@ -59,6 +60,8 @@ class Table:
     section: str = ""
     """The sheet or group, in a file that may have several."""
     rates: Sequence[StatedRate] = ()
+    run: str | None = None
+    """Shared by sections that were taken at the same time, at different rates."""
     notes: Sequence[Sequence[str]] = ()
     """The cells of each line of metadata."""
     gaps: Sequence[int] = ()

@@ -26,18 +26,22 @@ INDEX = re.compile(
     r"index level 0|序号"
 )
 LABEL = _any_of(
-    "labels?|class(es)?|target|category|faults?|defect|diagnosis|health",
+    "labels?|class(es)?|target|category|faults?|faulty|failure|anomaly|broken|damaged?|defect|diagnosis|health",
     "klasse|fehler|classe|clase|défaut|falla|etiqueta|étiquette|класс|метка|标签|类别|故障|ラベル",
 )
 # These may as well be a sensor's own state, so they are labels only where they vary.
 STATE = _any_of("status|state|condition|type|zustand|état|estado|stato|состояние|状态")
 IDENTITY = _any_of("file( ?name)?|path|recording|record|run|trial|test|experiment|segment|machine|id|datei|文件名?")
-CONDITION = _any_of("load|speed|rpm|torque|size|severity|temp(erature)?|sample rate|last|drehzahl|负载|转速")
+CLOCK_PART = _any_of("(y(ear)?|month|day|h(our|h)?|m(in(ute)?|m)?|s(ec(ond)?|s)?)s?")
+SENSOR = _any_of("sensor|channel|axis|node|device")
+CONDITION = _any_of("load|speed|rpm|diameter|torque|size|severity|temp(erature)?|sample rate|last|drehzahl|负载|转速")
 SUMMARY = _any_of(
-    "rms|peak|p2p|ptp|crest|kurt(osis)?|skew(ness)?|mean|median|std|sd|stdev|var(iance)?|min(imum)?|max(imum)?",
+    "rms|peak|p2p|ptp|crest|kurt(osis)?|skew(ness)?|mean|median|std|sd|stdev|variance|min(imum)?|max(imum)?",
     "entropy|energy|factor|centroid|feat(ure)?s?|mfcc|(mv)?(rc)?mfde|mpe|effektivwert|mittelwert|峰值|均方根|均值|峭度|特征",
 )
-NOT_A_SIGNAL = _any_of("freq(uency|uenz)?|fréquence|hz|psd|fft|frf|spec(trum|tra)?|coh(erence)?|corr(elation)?|频率")
+NOT_A_SIGNAL = _any_of(
+    "freq(uency|uenz)?|fréquence|(?<!\\d)(?<!\\d )hz|psd|fft|frf|spec(trum|tra)?|coh(erence)?|corr(elation)?|频率"
+)
 _TIME_UNITS = {
     "ms": _any_of("ms(ecs?)?|milli(s|sec(ond)?s?|sekunden)|毫秒|мс"),
     "us": _any_of("[uμ]s(ecs?)?|micro(s|sec(ond)?s?)|微秒|мкс"),
@@ -49,7 +53,7 @@ _TIME_UNITS = {
 }
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[mµμun]?s|sec(ond)?s?|m?g('?s)?|m?v(olts?)?|(mm?|in|rad|deg|°)/s(ec)?(\^?2|²|/s)?|[mµμu]m|k?n|nm|"
-    r"k?pa|k?hz|rpm|1/min|°?c|counts?|lsb|eu|%|-",
+    r"k?pa|k?hz|rpm|\w{1,3}/(min|s)|ma|n[.· ]m|kw|bar|°?c|counts?|lsb|eu|%|-",
     re.IGNORECASE,
 )
 
@@ -57,14 +61,27 @@ _UNIT = re.compile(
 @lru_cache(maxsize=4096)
 def seconds_per(unit: str) -> float | None:
     """The length of the unit of time that this text names, if any. `m/s` and `hh:mm:ss` name none."""
-    if re.search(r"\b([cm]?m|in|rad|deg)/s|\w:\w", unit, re.IGNORECASE):
+    over = re.search(r"(\w+) ?/", unit)
+    if re.search(r"\w:\w|\d ?(\^|e-)", unit) or (over and not says(TIME, over[1]) and over[1].casefold() != "t"):
         return None
-    return next((TIME_UNITS[name] for name, pattern in _TIME_UNITS.items() if pattern.search(words(unit))), None)
+    spaced = re.sub(r"\b(milli|micro|nano) (?=sec)", r"\1", words(unit))
+    factor = re.search(r"(?:^|[(\[])\s*(\d+(?:[.,]\d+)?) ?[^\W\d]", unit)  # as in `Time (0.1 ms)`
+    tick_s = next((TIME_UNITS[name] for name, pattern in _TIME_UNITS.items() if pattern.search(spaced)), None)
+    return tick_s * float(factor[1].replace(",", ".")) or None if tick_s and factor else tick_s
+
+
+def is_label_name(name: str) -> bool:
+    """Unlike `fault_size` or `target_speed`."""
+    return says(LABEL, name) and not says(CONDITION, name) and not says(NOT_A_SIGNAL, name)
 
 
 def is_time_name(name: str) -> bool:
     """Whether it can mean nothing else, as `Time (s)` or `time_ms`, and unlike `X097_DE_time`."""
-    rest = [word for word in words(re.sub(r"[(\[].*", "", name)).split() if word != "in" and not seconds_per(word)]
+    rest = [
+        word
+        for word in words(re.sub(r"[(\[].*", "", name)).split()
+        if word not in ("in", "milli", "micro") and not seconds_per(word)
+    ]
     return says_only(TIME, " ".join(rest))
 
 

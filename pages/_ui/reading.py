@@ -79,3 +79,4 @@ def _correction_form(reading: Reading, every_source: list[str]) -> None:
             st.form_submit_button("Apply to this file", type="primary", on_click=apply, args=([reading.source],))
             st.form_submit_button("Apply to all files", on_click=apply, args=(every_source,))
             st.form_submit_button("Undo", on_click=sources.correct, args=([reading.source], ReadOptions()))
+            st.form_submit_button("Undo for all", on_click=sources.correct, args=(every_source, ReadOptions()))

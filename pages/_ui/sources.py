@@ -35,11 +35,14 @@ def correction(source: str) -> ReadOptions:
 def correct(sources: Iterable[str], options: ReadOptions) -> None:
     """Read these uploads again, in this way."""
     st.session_state.setdefault("corrections", {}).update(dict.fromkeys(sources, options))
-    _use_uploads()
+    _use_uploads(has_same_files=True)
 
 
-def _use_uploads() -> None:
-    state.request(partial(dataset_from_uploads, list(_uploads().values()), correction) if _uploads() else None)
+def _use_uploads(*, has_same_files: bool = False) -> None:
+    state.request(
+        partial(dataset_from_uploads, list(_uploads().values()), correction) if _uploads() else None,
+        has_same_files=has_same_files,
+    )
     st.session_state.is_simulating = False
 
 

@@ -34,14 +34,18 @@ class Workspace:
         return self.loaded.with_table(self.table[used].drop(columns=USE))
 
 
-def request(source: Callable[..., Dataset] | None) -> None:
+def request(source: Callable[..., Dataset] | None, *, has_same_files: bool = False) -> None:
     """Replace the data in use. The request outlives this run, so a click while it loads does not cancel it."""
     if previous := st.session_state.pop("workspace", None):
         before, after = _editable(previous.loaded), previous.table
         is_edited = (before != after).fillna(True) & (before.notna() | after.notna())
         edits = st.session_state.setdefault("edits", {})
+        by_path = st.session_state.edits_by_path = {}
         for row, identity in enumerate(_identities(previous.loaded)):
             edits[identity] = {x: (before.loc[row, x], after.loc[row, x]) for x in before.columns[is_edited.iloc[row]]}
+            by_path[before["path"][row]] = edits[identity]
+    if not has_same_files:  # a correction changes the samples, so the path must then say which is which
+        st.session_state.edits_by_path = {}
     st.session_state.requested = source
 
 
@@ -77,8 +81,9 @@ def _editable(dataset: Dataset) -> pd.DataFrame:
 def _with_earlier_edits(dataset: Dataset) -> pd.DataFrame:
     """What was typed for a recording stays, unless a manifest has changed that cell since."""
     table, edits = _editable(dataset), st.session_state.get("edits", {})
+    by_path = st.session_state.get("edits_by_path", {})
     for row, identity in enumerate(_identities(dataset)):
-        for column, (before, after) in edits.get(identity, {}).items():
+        for column, (before, after) in by_path.get(table["path"][row], edits.get(identity, {})).items():
             if column in table and str(table.loc[row, column]) == str(before):  # as text, so that NaN equals NaN
                 table.loc[row, column] = after
     return table

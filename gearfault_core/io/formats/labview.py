@@ -15,7 +15,7 @@ from gearfault_core.io.limits import MAX_FILE_VALUES, check_limit
 from gearfault_core.io.meaning.stamps import stamp_seconds
 from gearfault_core.io.options import ReadOptions
 from gearfault_core.io.stated import stated_by_value
-from gearfault_core.io.table import Column, StatedRate, Table
+from gearfault_core.io.table import CUT_SHORT, Column, StatedRate, Table
 from gearfault_core.io.text.delimited import first_lines
 from gearfault_core.io.text.source import Text
 
@@ -81,7 +81,7 @@ def read_tdms(data: bytes, options: ReadOptions) -> Iterator[Table]:
     from nptdms import TdmsFile
 
     with TdmsFile.open(io.BytesIO(data)) as file:
-        tables = defaultdict(list)
+        tables, warnings = defaultdict(list), [CUT_SHORT] * file.file_status.incomplete_final_segment
         for group in file.groups():
             for channel in filter(len, group.channels()):
                 tables[group.name, channel.properties.get("wf_increment")].append(channel)
@@ -95,7 +95,14 @@ def read_tdms(data: bytes, options: ReadOptions) -> Iterator[Table]:
             ]
             properties = {**file.properties, **file[name].properties, **channels[0].properties}
             is_spectrum = properties.get("wf_xunit_string") == "Hz" or properties.get("wf_xname") == "Frequency"
-            yield Table(columns, section, rates or _rates_among(properties), problem=_SPECTRUM * is_spectrum)
+            yield Table(
+                columns,
+                section,
+                rates or _rates_among(properties),
+                name,
+                warnings=warnings,
+                problem=_SPECTRUM * is_spectrum,
+            )
 
 
 def _rates_among(properties: Mapping[str, object]) -> list[StatedRate]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from gearfault_core.io.formats.variables import Variables, table_of
+from gearfault_core.io.formats.variables import Variables, tables_of
 from gearfault_core.io.limits import MAX_FILE_VALUES, check_limit
 from gearfault_core.io.options import ReadOptions
 from gearfault_core.io.table import Table
@@ -20,7 +20,7 @@ def read_matlab(data: bytes, options: ReadOptions) -> Iterator[Table]:
 
     check_limit(sum(prod(shape) for _, shape, _ in whosmat(io.BytesIO(data))), MAX_FILE_VALUES, "values")
     content = loadmat(io.BytesIO(data), simplify_cells=True)
-    yield table_of(_flatten({name: x for name, x in content.items() if not name.startswith("__")}), options)
+    yield from tables_of(_flatten({name: x for name, x in content.items() if not name.startswith("__")}), options)
 
 
 def read_hdf5(data: bytes, options: ReadOptions) -> Iterator[Table]:
@@ -56,7 +56,7 @@ def read_hdf5(data: bytes, options: ReadOptions) -> Iterator[Table]:
 
     settings: dict[str, object] = {}
     with h5py.File(io.BytesIO(data)) as file:
-        yield table_of([*_flatten(load(file)), *_flatten(settings)], options)
+        yield from tables_of([*_flatten(load(file)), *_flatten(settings)], options)
 
 
 def _settings(node: Any) -> dict[str, object]:
@@ -77,7 +77,7 @@ def _flatten(value: object, name: str = "") -> Variables:
         for number, (title, inner) in enumerate(zip(titles, value, strict=True), 1):
             is_named = title and len(set(titles)) == len(titles)
             yield from _flatten(inner, f"{name}.{title}" if is_named else f"{name}({number})")
-    elif isinstance(value, np.ndarray | np.number | int | float):
+    elif isinstance(value, np.ndarray | np.number | int | float | str):
         yield name, np.asarray(value)
 
 

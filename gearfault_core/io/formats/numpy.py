@@ -7,7 +7,7 @@ import numpy as np
 
 from gearfault_core.errors import GearfaultError
 from gearfault_core.io.archive import open_zip
-from gearfault_core.io.formats.variables import table_of
+from gearfault_core.io.formats.variables import tables_of
 from gearfault_core.io.limits import MAX_FILE_VALUES, check_limit
 from gearfault_core.io.options import ReadOptions
 from gearfault_core.io.table import Table
@@ -24,4 +24,4 @@ def read_numpy(data: bytes, options: ReadOptions) -> Iterator[Table]:
             raise GearfaultError("It holds Python objects, which could run code; save arrays of numbers.") from error
         raise
     check_limit(sum(array.size for array in arrays.values()), MAX_FILE_VALUES, "values")
-    yield table_of(arrays.items(), options)
+    yield from tables_of(arrays.items(), options)

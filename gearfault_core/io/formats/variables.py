@@ -1,28 +1,58 @@
 """Making a table of named arrays, as MATLAB, HDF5 and NumPy files hold them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from gearfault_core.arrays import Array
-from gearfault_core.errors import GearfaultError
+from gearfault_core.errors import GearfaultError, listing
 from gearfault_core.io.limits import MAX_CHANNELS, MAX_ROW_VALUES, check_limit
 from gearfault_core.io.options import ReadOptions
 from gearfault_core.io.stated import stated_by_value
 from gearfault_core.io.table import Column, Table
-from gearfault_core.io.vocabulary import LABEL, NOT_A_SIGNAL, TIME, says, words
+from gearfault_core.io.vocabulary import NOT_A_SIGNAL, TIME, is_label_name, says, words
 
 Variables = Iterable[tuple[str, Array]]
 _SHORTEST_SIGNAL = 64
 
 
-def table_of(variables: Variables, options: ReadOptions) -> Table:
-    """Each real vector, or column of a matrix, that is long enough and not a spectrum."""
+def tables_of(variables: Variables, options: ReadOptions) -> Iterator[Table]:
+    """One table; or, of a cell or struct array whose elements have labels, one for each element."""
     arrays = {name: np.squeeze(array) for name, array in variables if array.size}
+    elements: dict[str, dict[str, Array]] = defaultdict(dict)
+    for name, array in arrays.items():
+        if found := re.fullmatch(r"(.*?\(\d+\))\.?(.*)", name):
+            elements[found[1]][found[2] or "signal"] = array
+    shared = {name: x for name, x in arrays.items() if x.ndim == 0 and "(" not in name}
+    listed = [x for name, x in arrays.items() if x.shape == (len(elements),) and is_label_name(name)]
+    own = [
+        next((x for name, x in fields.items() if is_label_name(name) and not x.ndim), None)
+        for fields in elements.values()
+    ]
+    labels = list(listed[0]) if listed else own
+    if not elements or any(label is None for label in labels):
+        yield _table_of(arrays, options)
+        return
+    for number, (fields, label) in enumerate(zip(elements.values(), labels, strict=True), 1):
+        table = _table_of(shared | fields, options)
+        column = Column.of("label", np.full(len(table.columns[0].values), label), len(table.columns) + 1)
+        yield replace(table, columns=[*table.columns, column], section=str(number))
+
+
+def _table_of(arrays: dict[str, Array], options: ReadOptions) -> Table:
+    """Each real vector, or column of a matrix, that is long enough and not a spectrum."""
+    largest = max(arrays, key=lambda name: arrays[name].size, default="")
+    if largest and arrays[largest].ndim > 2:
+        raise GearfaultError(f"'{largest}' is {_size(arrays[largest])}; save one channel of it, as a matrix.")
+    row_counts = {count for x in arrays.values() if x.ndim == 2 for count in x.shape}
     settings = {name: float(x) for name, x in arrays.items() if x.ndim == 0 and x.dtype.kind in "iuf"}
     rates = [rate for name, value in settings.items() for rate in stated_by_value(name, value)]
-    labels = [name for name, x in arrays.items() if x.ndim == 1 and _holds_labels(name, x, options)]
+    labels = [name for name, x in arrays.items() if x.ndim == 1 and _holds_labels(name, x, row_counts, options)]
+    if len({len(arrays[name]) for name in labels} & row_counts) > 1:
+        raise GearfaultError(f"It has several sets of labels, {listing(labels)}; save each set in a file of its own.")
     columns: list[Column] = []
     for name, array in arrays.items():
         if name in options.keep or not says(NOT_A_SIGNAL, _last_part(name)) or words(name).endswith(" time"):
@@ -33,15 +63,22 @@ def table_of(variables: Variables, options: ReadOptions) -> Table:
         held = dict.fromkeys(f"{re.sub(r'[(][0-9]+[)]', '', x)} ({_size(a)})" for x, a in arrays.items() if a.ndim)
         raise GearfaultError(
             f"No time signal was found among its variables: {', '.join(list(held)[:12]) or 'none is an array'}. "
-            f"Save it as a vector of at least {_SHORTEST_SIGNAL} real numbers."
+            f"Save it as a vector of at least {_SHORTEST_SIGNAL} real numbers; one named as a spectrum must be kept."
         )
     # A short vector beside a signal is a setting, such as a date or a list of gains.
     has_time = any(_is_time_axis(column) for column in columns)
     kept = [c for c in columns if len(c.values) == rows or (not has_time and len(c.values) >= rows / 10)]
-    kept = [Column("label", c.values, c.position) if c.name == "y" and c.name in labels else c for c in kept]
+    kept = [
+        Column("label", c.values, c.position)
+        if c.name in labels[:1] and not options.label_column and words(c.name)[:1] == "y"
+        else c
+        for c in kept
+    ]
     used = {column.name for column in kept} | set(labels)
     unused = [name for name, x in arrays.items() if x.ndim and name not in used and f"{name} 1" not in used]
-    return Table(kept, rates=rates, skipped=f"variables skipped: {', '.join(unused[:12]) or 'none'}")
+    is_unsure = bool(rates) and min(len(c.values) for c in kept) < 0.9 * rows
+    warnings = ["Its vectors differ in length, so not all may have the stated rate; check the chosen one."] * is_unsure
+    return Table(kept, rates=rates, warnings=warnings, skipped=f"variables skipped: {', '.join(unused[:12]) or 'none'}")
 
 
 def _columns(name: str, array: Array, label_counts: list[int], before: int, options: ReadOptions) -> Iterator[Column]:
@@ -79,13 +116,13 @@ def _rises(values: Array) -> bool:
     return bool((values[1:] >= values[:-1]).all() and values[-1] > values[0])
 
 
-def _holds_labels(name: str, array: Array, options: ReadOptions) -> bool:
-    """By scikit-learn's custom, `y` is the labels, if it has few values."""
-    is_y = name == "y" and array.dtype.kind in "iufUS" and len(np.unique(array)) <= min(100, len(array) / 2)
+def _holds_labels(name: str, array: Array, row_counts: set[int], options: ReadOptions) -> bool:
+    """By scikit-learn's custom, `y` beside a matrix is its labels, if it has few values."""
+    is_y = words(name).split()[:1] == ["y"] and len(array) in row_counts and array.dtype.kind in "iufUS"
     return (
         name == options.label_column
-        or says(LABEL, name)
-        or (is_y and (array.dtype.kind != "f" or not (array % 1).any()))
+        or is_label_name(name)
+        or (is_y and len(np.unique(array)) <= min(100, len(array) / 2))
     )
 
 

@@ -58,7 +58,10 @@ def _check_zipped_sheets(data: bytes) -> None:
     archive = open_zip(data)
     names = archive.namelist()
     if not any(name.startswith("xl/") or name == "content.xml" for name in names):
-        raise GearfaultError("It is a zip or a document, not a workbook; if it holds recordings, name it .zip.")
+        raise GearfaultError(
+            "It is a zip or a document, not a workbook; to read the files in it, name it .zip, and in a manifest "
+            "list them as set.zip/a.csv."
+        )
     for name in (name for name in names if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name)):
         with archive.open(name) as sheet:
             if corner := re.search(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', sheet.read(4096)):

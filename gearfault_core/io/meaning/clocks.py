@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +11,17 @@ from gearfault_core.arrays import Floats
 from gearfault_core.errors import GearfaultError
 from gearfault_core.io.meaning.stamps import is_stamp, packed_seconds, split_seconds, stamp_seconds
 from gearfault_core.io.table import Column
-from gearfault_core.io.vocabulary import INDEX, NOT_A_SIGNAL, TIME, is_time_name, says, says_only, seconds_per, words
+from gearfault_core.io.vocabulary import (
+    CLOCK_PART,
+    INDEX,
+    NOT_A_SIGNAL,
+    TIME,
+    is_time_name,
+    says,
+    says_only,
+    seconds_per,
+    words,
+)
 
 TIME_ROLE, INDEX_ROLE, CLOCK_ROLE = "time", "index", "clock or counter"
 _ROWS_TO_JUDGE = 8
@@ -24,6 +35,19 @@ class Clock:
     tick_s: float | None
     """None if the file does not say."""
     is_time_of_day: bool = False
+    is_index: bool = False
+    """It counts samples, so it shows gaps but no rate."""
+
+    @cached_property
+    def is_of_samples(self) -> bool:
+        """Whether it can be timing samples, and not rows of windows or features."""
+        head = self.ticks[:_HEAD]
+        step = (np.fmax.reduce(head) - np.fmin.reduce(head)) / len(head)
+        return (
+            not self.is_index
+            and bool(step > 0)
+            and bool(step * (self.tick_s or 1) < 0.5 or (not self.tick_s and says(TIME, self.title)))
+        )
 
 
 def find_clocks(columns: Sequence[Column], first: Column) -> tuple[dict[Column, str], Clock | None]:
@@ -51,10 +75,44 @@ def find_clocks(columns: Sequence[Column], first: Column) -> tuple[dict[Column, 
         raise GearfaultError(f"It runs along '{spectral[0]}', so it is a spectrum; export the time signal instead.")
     # Numbers in a known unit are the most exact, and need no parsing.
     times = [column for column in times if roles[column] == TIME_ROLE]
-    for column in sorted(times, key=lambda c: 1 if c.is_text else 2 * (_tick_s(c) is None)):
+    for column in sorted(times, key=lambda c: (not is_time_name(c.name), 1 if c.is_text else 2 * (_tick_s(c) is None))):
         if not any(_weakness(clock) == (False, False) for clock in clocks):
-            clocks.append(clock_of(column))
-    return roles, min(clocks, key=_weakness, default=None)
+            clocks.append(_with_fraction(column, columns, roles))
+    indexes = (c for c, role in roles.items() if role == INDEX_ROLE and _counts(c.values))
+    index = next((Clock(c.title, c.values, None, is_index=True) for c in indexes), None)
+    return roles, min(clocks, key=_weakness, default=index)
+
+
+def _with_fraction(time: Column, columns: Sequence[Column], roles: dict[Column, str]) -> Clock:
+    """Whole seconds, with the next column if that starts anew as they tick. Its role is set."""
+    clock = clock_of(time)
+    part = next((c for c in columns if c.position == time.position + 1 and not c.is_text), None)
+    if part is None or len(part.values) != len(clock.ticks) or not np.fmin.reduce(part.values[:_HEAD]) >= 0:
+        return clock
+    ticked, fell = np.diff(clock.ticks) > 0, np.diff(part.values) < 0
+    if (
+        not 0 < fell.sum() < len(fell) / 4
+        or (fell & ~ticked).any()
+        or (clock.ticks % 1).any()
+        or (part.values % 1).any()
+    ):
+        return clock
+    roles[part] = CLOCK_ROLE
+    part_s = _tick_s(part) or next((1 / x for x in (1e3, 1e6) if part.values.max() < x), 1e-9)
+    return replace(clock, ticks=clock.ticks - clock.ticks[0] + part.values * part_s, tick_s=1.0, is_time_of_day=True)
+
+
+def _counts(values: Floats) -> bool:
+    return len(values) > 1 and bool(np.mean(np.diff(values[:_HEAD]) == 1) > 0.8)
+
+
+def _is_shuffled_index(column: Column) -> bool:
+    """Rows keep their numbers when they are shuffled, and those numbers tell the class."""
+    head = column.values[:_HEAD]
+    is_named = says_only(INDEX, column.name) or (not column.name and column.position == 1)
+    if not is_named or len(head) < 4 * _ROWS_TO_JUDGE or (head % 1).any() or len(np.unique(head)) < len(head):
+        return False
+    return "id" in words(column.name) or bool(head.min() >= 0 and np.ptp(head) < 10 * len(column.values))
 
 
 def clock_of(column: Column) -> Clock:
@@ -92,15 +150,16 @@ def _role_of(column: Column) -> str | None:
     values = column.values[np.isfinite(column.values)] if np.isnan(column.values[:_HEAD]).any() else column.values
     if is_time_name(column.name):
         return TIME_ROLE
-    if column.name and words(column.name) == "start sample":
+    if words(column.name) == "start sample":
         return INDEX_ROLE
     with np.errstate(invalid="ignore", over="ignore"):
         head = np.diff(values[:_HEAD])
         if not head.size or np.mean(head < 0) > 0.2:  # as any vibration does
-            return None
+            return INDEX_ROLE if _is_shuffled_index(column) else None
         steps = np.diff(values)
     rises, falls = steps[steps > 0], np.mean(steps < 0)
-    if _has_time_name(column) and rises.size and falls <= 0.02:
+    is_named = says(TIME, column.name) or words(column.name) == "t"
+    if falls <= 0.02 and len(rises) > (0 if is_named else 0.3 * len(steps)) and _has_time_name(column):
         return TIME_ROLE
     is_named_index = column.name == "#" or says_only(INDEX, column.name)
     if len(values) < _ROWS_TO_JUDGE and not is_named_index:
@@ -128,10 +187,8 @@ def _with_clock_parts_before(counter: Column, columns: Sequence[Column]) -> list
     for column in reversed([c for c in columns if c.position < counter.position]):
         values = column.values
         is_still = len(values) == len(counter.values) and np.mean(values[1:] != values[:-1]) <= 0.1
-        is_part = not column.name or re.fullmatch(
-            r"(y(ear)?|month|day|h(our|h)?|m(in(ute)?|m)?|s(ec(ond)?|s)?)s?", words(column.name)
-        )
+        is_part = not column.name or says_only(CLOCK_PART, column.name)
         if column.position != run[0].position - 1 or not (is_part and is_still) or (values % 1).any():
             break
         run.insert(0, column)
-    return run if len(run) > 2 or counter.name else [counter]
+    return run if len(run) > 2 else [counter]

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from gearfault_core.arrays import Indices
+from gearfault_core.data.checks import is_operating_condition
 from gearfault_core.data.dataset import value_key
 from gearfault_core.io.table import Column
-from gearfault_core.io.vocabulary import CONDITION, IDENTITY, LABEL, STATE, SUMMARY, says, says_only
+from gearfault_core.io.vocabulary import CONDITION, IDENTITY, STATE, SUMMARY, is_label_name, says, says_only, words
 
 _SHORTEST_RECORDING = 32
 _MOST_VALUES = 100
@@ -51,29 +52,31 @@ class Levels:
 
 
 def find_levels(columns: Sequence[Column]) -> list[Levels]:
-    """Of the text columns, and of the numeric ones that have few values."""
+    """Of the text columns, and of the numeric ones that have few values or number the recordings."""
     few = (c for c in columns if c.is_text or len(np.unique(c.values[:_HEAD])) <= min(_MOST_VALUES, len(c.values) / 2))
-    return [x for x in map(Levels.of, few) if x.column.is_text or len(x.values) <= _MOST_VALUES]
+    found = map(Levels.of, few)
+    return [x for x in found if x.column.is_text or len(x.values) <= _MOST_VALUES or says(IDENTITY, x.column.name)]
 
 
-def find_label(levels: Sequence[Levels], edges: Sequence[Column], *, is_wide: bool) -> Levels | None:
-    """By name; else text with few values; else small whole numbers in the first or last column, among decimals."""
+def find_label(levels: Sequence[Levels], edges: Sequence[Column], *, may_be_rows: bool) -> Levels | None:
+    """By name; else text with few values; else a few small whole numbers, in blocks or at an edge."""
 
     def evidence(x: Levels) -> int:
         name, is_few = x.column.name, 1 < len(x.values) <= min(_MOST_VALUES, len(x.codes) / 2)
-        is_text = x.column.is_text and not all(value.lstrip("-").isdigit() for value in x.values)
-        if says(LABEL, name) and len(x.values) <= _MOST_VALUES:
-            return 6 + is_text
-        if not is_few or not (is_wide or x.is_in_blocks or says_only(STATE, name)) or "" in x.values:
-            return 0
-        if says(STATE, name) and (is_wide or x.is_in_blocks or len(x.changes) > len(x.codes) / 4):
-            return 4 + is_text
-        if any(says(kind, name) for kind in (IDENTITY, CONDITION, STATE, SUMMARY)):
-            return 0
         is_small = all(value.lstrip("-").isdigit() and len(value) < 3 for value in x.values)
+        is_text = x.column.is_text and not all(value.lstrip("-").isdigit() for value in x.values)
+        if is_label_name(name) and len(x.values) <= _MOST_VALUES:
+            return 6 + is_text + 2 * (words(name) in ("label", "class"))
+        is_shuffled = len(x.changes) > len(x.codes) / 4
+        if not is_few or "" in x.values or not (may_be_rows or x.is_in_blocks or (is_shuffled and says(STATE, name))):
+            return 0
+        if says(STATE, name) or (name == "y" and is_small and len(x.values) <= 10 and bool(edges)):
+            return 4 + is_text
+        if any(says(kind, name) for kind in (IDENTITY, CONDITION, SUMMARY)) or is_operating_condition(name):
+            return 0
         # A trigger is a few whole numbers too, but comes back to them.
-        is_sorted = len(x.changes) == len(x.values) - 1
-        return 2 if is_text else int(x.column in edges and is_small and (is_wide or is_sorted))
+        is_sorted = len(x.changes) == len(x.values) - 1 and bool(edges)
+        return 3 if is_text else is_small * (is_sorted + (x.column in edges and (may_be_rows or is_sorted)))
 
     best = max(levels, key=evidence, default=None)
     return best if best and evidence(best) else None

@@ -7,12 +7,13 @@ import numpy as np
 
 from gearfault_core.data.recording import RATE_TOLERANCE
 from gearfault_core.io.meaning.clocks import Clock
-from gearfault_core.io.meaning.timing import measure_pace
+from gearfault_core.io.meaning.timing import index_gaps, measure_pace
 from gearfault_core.io.options import TIME_UNITS, ReadOptions
 from gearfault_core.io.stated import SLOWEST_UNSTATED_HZ
 from gearfault_core.io.table import StatedRate
 
 _EPOCH_S = (6e8, 4.2e9)  # 1989 to 2103 counted from 1970; up to 2037 from 1904, as LabVIEW counts
+_COARSEST_TICK_S = 1.5
 _EXACT_ROWS = 1000
 
 
@@ -59,12 +60,17 @@ def _contradiction(measured: Rate, stated: StatedRate) -> str:
 
 def _measure(clock: Clock, rows: slice, options: ReadOptions) -> Rate:
     ticks, title = clock.ticks[rows], clock.title
+    if clock.is_index:
+        return Rate(None, gaps=index_gaps(ticks))
     pace = measure_pace(title, ticks)
     uneven = (f"'{title}' has uneven time steps; the samples are taken as evenly spaced.",) * bool(pace.is_uneven)
     if pace.step is None:
         return Rate(None, doubt=f"The times in '{title}' give no sample rate; set it if you know it.", warnings=uneven)
     tick_s = TIME_UNITS[options.time_unit] if options.time_unit and not clock.is_time_of_day else clock.tick_s
     tick_s, doubt = (tick_s, "") if tick_s else _infer_unit(title, float(np.nanmedian(ticks[:99])), pace.step)
+    if tick_s and pace.tick * tick_s > _COARSEST_TICK_S and pace.tick > 2 * pace.step:
+        doubt = f"'{title}' tells only when each burst was taken; set the sample rate if you know it."
+        return Rate(None, doubt=doubt, gaps=tuple((np.flatnonzero(np.abs(np.diff(ticks)) > 0) + 1).tolist()))
     hz = tick_s and float(f"{1 / (pace.step * tick_s):.9g}")
     hz = hz if hz and np.isfinite(hz) else None
     return Rate(hz, f"the times in '{title}'" if hz else "", doubt, pace.gaps, uneven)
@@ -73,7 +79,7 @@ def _measure(clock: Clock, rows: slice, options: ReadOptions) -> Rate:
 def _infer_unit(title: str, start: float, step: float) -> tuple[float | None, str]:
     """A unit that the size of the numbers leaves no doubt about; else a question."""
     for tick_s in (1.0, 1e-3, 1e-6, 1e-9):
-        if _EPOCH_S[0] < start * tick_s < _EPOCH_S[1] and 1e-7 < step * tick_s <= 1:
+        if _EPOCH_S[0] < start * tick_s < _EPOCH_S[1] and 1e-7 < step * tick_s <= (0.05 if tick_s == 1e-6 else 1):
             return tick_s, ""
     if start > 20_000 and step < 2e-6:  # a spreadsheet's or MATLAB's date
         return TIME_UNITS["day"], ""

@@ -38,7 +38,7 @@ class Contents:
 
 def interpret(name: str, table: Table, options: ReadOptions, reading: Reading) -> Contents:
     """`reading` has what is known before the table's meaning is."""
-    table, roles = _unweave(table, assign_roles(table, options), options)
+    roles = assign_roles(table, options)
     spans = _spans(roles)
     rates = [settle_rate(roles.clock, span, roles.rates, options) for span in spans]
     reading = replace(
@@ -61,6 +61,9 @@ def interpret(name: str, table: Table, options: ReadOptions, reading: Reading) -
         gaps=tuple(sorted(gaps | {span.start for span in spans[1:]})),
         metadata=_metadata(roles, 0) if roles.shape == "channels" else {},
         feature_names=tuple(columns) if roles.shape == "features" else (),
+        measurement=""
+        if table.run is None or roles.shape != "channels"
+        else f"{reading.source or reading.file}/{table.run}",
         rate_doubt=rates[0].doubt,
         reading=reading,
     )
@@ -112,30 +115,10 @@ def _by_rows(whole: Recording, roles: Roles) -> list[Recording]:
             gaps=(),
             metadata=_metadata(roles, rows[0]),
             row_length=block.shape[1],
+            measurement=f"{whole.name}/{path}" if (path := _metadata(roles, rows[0]).get("path in file")) else "",
         )
         for number, rows in enumerate(members, 1)
     ]
-
-
-def _unweave(table: Table, roles: Roles, options: ReadOptions) -> tuple[Table, Roles]:
-    """Rows that take turns between sensors or axes become a channel for each."""
-    texts = [column for column, role in roles.others.items() if role == "text" and roles.shape == "channels"]
-    for levels in map(Levels.of, texts):
-        count, codes = len(levels.values), levels.codes
-        if not 1 < count <= min(16, len(codes) / 4) or len(levels.changes) < len(codes) / 2 or "" in levels.values:
-            continue
-        if (codes[count:] != codes[:-count]).any():
-            raise GearfaultError(
-                f"Its rows switch irregularly between {listing(levels.values, 3)} in '{levels.column.title}'; sort "
-                "them by that column, or set it as the label column."
-            )
-        end = len(codes) - len(codes) % count
-        columns = [replace(c, values=c.values[:end:count]) for c in roles.others if c is not levels.column]
-        for place, value in enumerate(levels.values):
-            columns += [replace(c, name=f"{value} {c.title}", values=c.values[place:end:count]) for c in roles.values]
-        table = replace(table, columns=columns, gaps=[row // count for row in table.gaps])
-        return table, assign_roles(table, options)
-    return table, roles
 
 
 def _by_title(columns: Sequence[Column]) -> dict[str, Column]:

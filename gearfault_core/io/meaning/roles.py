@@ -6,18 +6,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gearfault_core.errors import GearfaultError
+from gearfault_core.errors import GearfaultError, listing
 from gearfault_core.io.limits import MAX_CHANNELS, check_limit
 from gearfault_core.io.meaning.clocks import CLOCK_ROLE, TIME_ROLE, Clock, clock_of, find_clocks
 from gearfault_core.io.meaning.labels import Levels, find_label, find_levels, rows_described_by, stacked_by
 from gearfault_core.io.options import NO_COLUMN, ReadOptions
 from gearfault_core.io.stated import described, stated_by_value
 from gearfault_core.io.table import Column, StatedRate, Table
-from gearfault_core.io.vocabulary import SUMMARY, says, words
+from gearfault_core.io.vocabulary import SENSOR, SUMMARY, says, says_only, words
 
 _EDGE_COLUMNS = 16
 _SHORTEST_WINDOW = 64
 _WIDE = 12
+_SHORTEST_STACKED = 500
+_BY_ROWS = ("windows", "features")
+_CHANNEL_NAME = re.compile(r"acc|vib|sensor|\bch|^[a-z] ?\d?$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,19 +61,21 @@ def assign_roles(table: Table, options: ReadOptions) -> Roles:
             rates, others[x.column] = rates + stated, "sample rate"
             levels.remove(x)
     rest = [c for c in columns if c not in others]
+    is_timed = clock is not None and clock.is_of_samples
     label = Levels.of(named_label) if named_label else None
     if options.label_column is None and options.shape != "channels" and len(rest) > 1:
-        is_wide = len(rest) > _WIDE or options.shape in ("windows", "features") or _has_summary_names(rest, True)
-        label = find_label(levels, _edges_among_decimals(rest), is_wide=is_wide)
+        may_be_rows = not is_timed and (len(rest) > _WIDE or _has_summary_names(rest, True))
+        label = find_label(levels, _edges_among_decimals(rest), may_be_rows=may_be_rows or options.shape in _BY_ROWS)
     levels += [label] if label and named_label else []
     numeric = [c for c in rest if not c.is_text and not (label and c is label.column)]
-    shape = options.shape or _find_shape(columns, numeric, label, clock, rows)
-    if shape in ("windows", "features"):
+    shape = options.shape or _find_shape(columns, numeric, label, rows, is_timed=is_timed)
+    if shape in _BY_ROWS:
         descriptors, clock = _rows_descriptors(columns, levels, label), None
     else:
         descriptors = [] if options.shape == "channels" and not label else stacked_by(levels, label)
         shape = "stacked" if any(len(x.values) > 1 for x in descriptors) else "channels"
     others |= {x.column: "label" if x is label else "describes the rows" for x in descriptors}
+    _check_not_woven([x for x in levels if x not in descriptors and shape == "channels"])
     others |= {c: "text" for c in rest if c.is_text and c not in others}
     values = [c for c in columns if c not in others]
     if not values:
@@ -92,31 +97,51 @@ def _edges_among_decimals(columns: Sequence[Column]) -> list[Column]:
     return [columns[0], columns[-1]] if stands_out else []
 
 
+def _check_not_woven(levels: Sequence[Levels]) -> None:
+    """Rows of several sensors would be read as one signal."""
+    for x in levels:
+        is_few = 1 < len(x.values) <= min(16, len(x.codes) / 4) and "" not in x.values
+        if (
+            is_few
+            and len(x.changes) > len(x.codes) / 3
+            and (x.column.is_text or says_only(SENSOR, x.column.name.removesuffix("id")))
+        ):
+            raise GearfaultError(
+                f"Its rows switch irregularly between {listing(x.values, 3)} in '{x.column.title}'; sort them by "
+                "that column, or set it as the label column."
+            )
+
+
 def _find_shape(
-    columns: Sequence[Column], numeric: list[Column], label: Levels | None, clock: Clock | None, rows: int
+    columns: Sequence[Column], numeric: list[Column], label: Levels | None, rows: int, *, is_timed: bool
 ) -> str:
-    if _exported_descriptors(columns) or _has_summary_names(numeric, label is not None):
+    if _exported_descriptors(columns) or (not is_timed and _has_summary_names(numeric, label is not None)):
         return "features"
-    is_labelled = label is not None and len(label.values) > 1
-    if len(numeric) > MAX_CHANNELS and (clock is None or rows < len(numeric)):
+    is_wide = len(numeric) > MAX_CHANNELS and (not is_timed or rows < len(numeric))
+    if is_wide or (label and len(numeric) >= _SHORTEST_WINDOW and not (is_timed and label.is_in_blocks)):
         return "features" if _differ_in_kind(numeric) else "windows"
-    if label and len(numeric) >= _SHORTEST_WINDOW and (clock is None or not label.is_in_blocks):
-        return "features" if _differ_in_kind(numeric) else "windows"
-    if label and is_labelled and clock is None and (not label.is_in_blocks or _differ_in_kind(numeric)):
-        return "features"
-    return "windows" if clock is None and _SHORTEST_WINDOW <= len(numeric) > rows / 4 else "channels"
+    if is_timed:
+        return "channels"
+    if label and len(label.values) > 1:
+        is_short = rows / (len(label.changes) + 1) < _SHORTEST_STACKED and len(numeric) > 3
+        has_channel_names = all(_CHANNEL_NAME.search(words(column.name)) for column in numeric)
+        if not label.is_in_blocks or _differ_in_kind(numeric) or (is_short and not has_channel_names):
+            return "features"
+    return "windows" if _SHORTEST_WINDOW <= len(numeric) > rows / 4 else "channels"
 
 
 def _has_summary_names(columns: Sequence[Column], is_labelled: bool) -> bool:
     names = [column.name for column in columns[:MAX_CHANNELS]]
     is_numbered = is_labelled and len(names) > _WIDE and sum(bool(re.fullmatch(r"[fF]_?\d+", x)) for x in names) > _WIDE
-    summaries = sum(says(SUMMARY, name) for name in names)
+    summaries = sum(says(SUMMARY, re.sub(r"[(\[].*", "", name)) for name in names)
     return is_numbered or (summaries > 1 and 2 * summaries >= len(names))
 
 
 def _differ_in_kind(columns: Sequence[Column]) -> bool:
     """Features have sizes of their own, and most keep one sign. Samples share a size, and swing about zero."""
-    block = np.nan_to_num([column.values[:1000] for column in columns[:: -(-len(columns) // 100)]], posinf=0, neginf=0)
+    some = columns[:: -(-len(columns) // 100)]
+    rows = min(1000, *(len(column.values) for column in some))
+    block = np.nan_to_num([column.values[:rows] for column in some], posinf=0, neginf=0)
     spread = np.ptp(block / 2, axis=1)
     low, high = np.quantile(spread[spread > 0], [0.1, 0.9]) if spread.any() else (1, 1)
     is_one_signed = (block >= 0).all(axis=1) | (block <= 0).all(axis=1)

@@ -69,8 +69,10 @@ def _anywhere(title: str, cells: pd.Series) -> tuple[Floats, bool, bool]:
 
     digits = np.asarray(pc.utf8_length(pc.struct_field(found, "part")).fill_null(0))
     is_count = np.asarray(pc.equal(pc.struct_field(found, "mark"), ":").fill_null(False))  # 12:00:00:5 is 5 ms
-    part = number("part") / 10.0 ** np.where(is_count, max(digits.max(), 3), digits)
-    seconds = 3600 * number("h") + 60 * number("m") + number("s") + part
+    whole, part = 3600 * number("h") + 60 * number("m") + number("s"), number("part")
+    # Some programs write 5 ms as .5 too, which shows in times that go back.
+    readings = (whole + part / 10.0 ** np.where(x, max(digits.max(), 3), digits) for x in (is_count, True))
+    seconds = min(readings, key=lambda times: np.count_nonzero(np.diff(times) < 0))
     has_hours = bool(pc.any(pc.not_equal(pc.struct_field(found, "h"), "")).as_py())
     return seconds, has_hours, bool(digits.any())
 

@@ -9,6 +9,7 @@ from gearfault_core.errors import GearfaultError
 
 _NEIGHBOURS = np.arange(1, 17)
 _SHORTEST_BURST = 256
+_SURE_STEPS = 8  # a lasting jump of this many is a gap, however often it happens
 _JUDGED_STEPS = 20_000
 
 
@@ -19,6 +20,8 @@ class Pace:
     gaps: tuple[int, ...] = ()
     """The samples that come after a jump."""
     is_uneven: bool = False
+    tick: float = 0.0
+    """The least that the clock moves by, if that may be more than a step."""
 
 
 def measure_pace(title: str, ticks: Floats) -> Pace:
@@ -54,7 +57,17 @@ def measure_pace(title: str, ticks: Floats) -> Pace:
         return Pace(None, is_uneven=True)  # stamped as packets arrived, not as samples were taken
     some = some[~np.isin(some, jumps)]
     jitter = np.quantile(np.abs(steps[some] - samples[some] * step), 0.98)
-    return Pace(step if step > 0 else None, tuple(gaps.tolist()), jitter > 1.01 * max(step, steps[some].min()))
+    tick = steps[some].min()
+    return Pace(step if step > 0 else None, tuple(gaps.tolist()), jitter > 1.01 * max(step, tick), tick)
+
+
+def index_gaps(index: Floats) -> tuple[int, ...]:
+    """Where a count of the samples skips or starts anew. One of a few bits wraps by itself."""
+    places = np.flatnonzero(np.abs(np.diff(index) - 1) > 0) + 1
+    top, bottom = np.nanmax(index), np.nanmin(index)
+    is_short = top - bottom < 1000 or np.log2(top + 1).is_integer()
+    wraps = is_short & (index[places - 1] == top) & (index[places] == bottom)
+    return tuple(places[~wraps].tolist())
 
 
 def _without_jitter(title: str, times: Floats, rows: Indices) -> Floats:
@@ -72,7 +85,8 @@ def _without_jitter(title: str, times: Floats, rows: Indices) -> Floats:
 def _lasting_jumps(rows: Indices, times: Floats, steps: Floats, samples: Indices, some: Indices) -> Indices:
     """Steps far longer than the jitter of `some` explains, and that later stamps do not make up for."""
     step = np.median(steps[some] / samples[some])
-    least = max(step / 2, 4 * np.quantile(np.abs(steps[some] - samples[some] * step), 0.98, method="lower"))
+    usual, rare = 4 * np.quantile(np.abs(steps[some] - samples[some] * step), [0.9, 0.98], method="lower")
+    least = max(step / 2, min(rare, max(usual, _SURE_STEPS * step)))
     places = np.flatnonzero(steps > step + least)
     excess = steps[places] - samples[places] * step
     places, excess = places[excess > least], excess[excess > least]

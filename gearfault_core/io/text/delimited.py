@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from gearfault_core.arrays import Floats
-from gearfault_core.errors import listing
+from gearfault_core.errors import GearfaultError, listing
 from gearfault_core.io.limits import MAX_CHANNELS, MAX_ROW_VALUES, check_limit
 from gearfault_core.io.options import DECIMALS, SEPARATORS, ReadOptions
 from gearfault_core.io.stated import stated_rates
@@ -18,14 +18,16 @@ from gearfault_core.io.text.layout import Layout, find_layout, row_form
 from gearfault_core.io.text.parse import as_numbers, parse_columns
 from gearfault_core.io.text.rows import Kind, RowForm
 from gearfault_core.io.text.source import Line, Text
+from gearfault_core.io.text.tidy import tidied
 
 _MOST_CHANNEL_ROWS = 32
 _SIDE_NOTE_ROWS = 200
+_MOST_SETTINGS = 8
 _SHOWN_LINES, _SHOWN_WIDTH = 8, 160
 
 
 def read_delimited(data: Data, options: ReadOptions) -> Iterator[Table]:
-    yield read_text(Text.of(data), options)
+    yield read_text(tidied(Text.of(data)), options)
 
 
 def read_text(text: Text, options: ReadOptions) -> Table:
@@ -37,13 +39,13 @@ def read_text(text: Text, options: ReadOptions) -> Table:
     layout = find_layout(text, form, options)
     values, joins = parse_columns(text, layout)
     columns, beside = _columns(values, layout)
-    filled = {column.position for column in columns}
-    # A name further right than any row reaches heads a setting, not a column.
-    empty = [x for i, x in enumerate(layout.names[: max(map(len, form.sample))], 1) if x and i not in filled]
-    empty = empty if not beside and not any(layout.units) else []
     around = [*layout.above, *layout.below]
     notes = [split_cells(line, layout.separator) for line in around] + beside
     rates = [*stated_rates(around, layout.separator, layout.decimal), *stated_rates(list(map("\t".join, beside)))]
+    filled = {column.position for column in columns}
+    # A name further right than any row reaches heads a setting, not a column.
+    empty = [x for i, x in enumerate(layout.names[: max(map(len, form.sample))], 1) if x and i not in filled]
+    empty = [] if any(layout.units) or rates else empty
     separator = next(name for name, mark in SEPARATORS.items() if mark == layout.separator)
     decimal = next(name for name, mark in DECIMALS.items() if mark == layout.decimal)
     return Table(
@@ -54,7 +56,7 @@ def read_text(text: Text, options: ReadOptions) -> Table:
         layout=f"{separator}-separated, decimal {decimal}",
         skipped=_describe_skipped(text, layout),
         first_lines=first_lines(text, layout.start),
-        warnings=[*layout.warnings, *[f"Columns with no values are left out: {listing(empty)}."] * bool(empty)],
+        warnings=[*layout.warnings, *[f"Columns that are all but empty are left out: {listing(empty)}."] * bool(empty)],
     )
 
 
@@ -88,15 +90,30 @@ def _columns(values: Sequence[Floats | pd.Series], layout: Layout) -> tuple[list
     for place, (cells, kind) in enumerate(zip(values, layout.kinds, strict=True)):
         if isinstance(cells, pd.Series) and kind is Kind.EMPTY:
             filled = np.flatnonzero(cells != "")
-            if not filled.size or (filled[-1] < _SIDE_NOTE_ROWS and 2 * filled.size < len(cells)):
+            numbers, is_bad = as_numbers(cells if filled.size else cells[:0], layout)
+            is_channel = layout.names[place] and filled.size > _MOST_SETTINGS and not is_bad.any()
+            if not filled.size or (filled[-1] < _SIDE_NOTE_ROWS and 2 * filled.size < len(cells) and not is_channel):
                 beside.append(cells[:_SIDE_NOTE_ROWS].tolist())
                 continue
-            numbers, is_bad = as_numbers(cells, layout)
             cells = cells if is_bad.any() or cells.isin(MISSING).all() else numbers
+        elif kind is Kind.TEXT:
+            _check_is_text(cells, layout, place)
         elif isinstance(cells, np.ndarray):
             cells.flags.writeable = False  # so that a recording need not copy it
         columns.append(Column(layout.names[place], cells, place + 1, layout.units[place]))
     return columns, [list(row) for row in zip(*beside, strict=True) if any(row)]
+
+
+def _check_is_text(cells: pd.Series, layout: Layout, place: int) -> None:
+    """Words in the middle of a channel must not pass all of it off as text."""
+    some = cells[:: len(cells) // 200 + 1]
+    if some[some.str.fullmatch(r"[+-]?\d*[.,]\d+([eE][+-]?\d+)?")].nunique() > max(len(some) / 2, 50):
+        is_bad = as_numbers(cells, layout)[1]
+        if is_bad.any():
+            raise GearfaultError(
+                f"Sample {is_bad.argmax() + 1:,} of column {place + 1} is '{cells.iloc[is_bad.argmax()][:40]}' where "
+                "a plain number belongs; correct it, or leave such cells empty."
+            )
 
 
 def _describe_skipped(text: Text, layout: Layout) -> str:

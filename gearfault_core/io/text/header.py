@@ -7,9 +7,9 @@ from gearfault_core.errors import GearfaultError
 from gearfault_core.io.stated import is_names_key, stated_rates
 from gearfault_core.io.text.cells import WHITESPACE, filled_width, is_number, split_cells
 from gearfault_core.io.text.rows import Kind, RowForm
-from gearfault_core.io.vocabulary import TIME, is_unit, says
+from gearfault_core.io.vocabulary import TIME, is_unit, says, seconds_per, unit_in
 
-_HEADER_LINES = 4
+_HEADER_LINES = 40
 _OPENING = re.compile(r"[\W_]*((begin|start)[ _]?(of )?)?(data|values|daten|end[ _]of[ _]header)?[\W_]*", re.IGNORECASE)
 
 
@@ -19,20 +19,43 @@ def find_header(above: Sequence[str], form: RowForm) -> tuple[list[str], list[st
     while lines and _OPENING.fullmatch(lines[-1]) and (form.width > 1 or not re.fullmatch(r"\W?\w+\W?", lines[-1])):
         lines.pop()
     rows = [_header_cells(line, form) for line in lines]
-    units: list[str] = []
-    for place in range(len(rows) - 1, max(len(rows) - 3, 0), -1):
-        if _is_unit_row(rows[place]) and is_header(lines[place - 1], form) and not is_names_key(rows[place][0]):
-            units, rows, lines = rows[place], rows[:place], lines[:place]
-            break
     if not rows:
         return [], [], 0
-    names = rows[-1]
-    if not is_header(lines[-1], form):
-        _check_not_too_short(names, form)
+    # Below the names there may be rows of units, sensors or dates. Names differ from each other; those seldom do.
+    first = next((i + 1 for i in reversed(range(len(rows))) if len(rows[i]) < form.width), 0)
+    # A cell too many is the name of a line of metadata, unless it heads a setting in the last two rows.
+    fitting = (
+        i for i in range(first, len(rows)) if filled_width(rows[i]) <= len(form.kinds) or _heads_settings(rows[i:])
+    )
+    headers = [i for i in fitting if is_header(lines[i], form)]
+    named = [i for i in headers if not _is_unit_row(rows[i]) or (i == first and i == len(rows) - 1)] or headers[:1]
+    place = next((i for i in reversed(named) if _names_each(rows[i], form)), named[-1] if named else None)
+    if place is None or any(_is_setting(row, form) or is_names_key(row[0]) for row in rows[place + 1 :]):
+        _check_not_too_short(rows[-1], form)
         return [], [], 0
-    if not units and len(rows) > 1 and len(rows[-2]) == len(names) and _is_unit_row(rows[-2]):
-        units = rows[-2]
-    return names, [unit.strip("()[]") for unit in units], 1 + bool(units)
+    beside = [*rows[place + 1 : place + 3], *rows[max(place - 1, first) : place]]
+    units = next((row for row in beside if _is_unit_row(row) and not is_names_key(row[0])), [])
+    below = [unit_in(cell) for row in rows[place + 1 : place + 2] for cell in row]
+    return rows[place], [unit.strip("()[]") for unit in units] or below, 1 + bool(units)
+
+
+def _heads_settings(rows: list[list[str]]) -> bool:
+    names = [cell for cell in rows[0] if cell]
+    return len(set(names)) == len(names) and (len(rows) == 1 or (len(rows) == 2 and _is_unit_row(rows[1])))
+
+
+def _names_each(row: list[str], form: RowForm) -> bool:
+    names = [cell for cell, kind in zip(row, form.kinds, strict=False) if kind is Kind.NUMBER]
+    return all(names[1:]) and len(set(names)) == len(names) and not any(re.search(r"\w: ?\w", x) for x in names)
+
+
+def _is_setting(row: list[str], form: RowForm) -> bool:
+    """A name and its value, which in a narrow table is as wide as a header; so is any line above it."""
+    return (
+        form.width <= 2
+        and not _is_unit_row(row)
+        and (form.width == 1 or bool(form.numbers_in(row)) or row[0].endswith(":"))
+    )
 
 
 def is_header(line: str, form: RowForm) -> bool:
@@ -78,8 +101,11 @@ def _starts_with_row_names(form: RowForm) -> bool:
 
 
 def _is_unit_row(row: list[str]) -> bool:
+    """A lone letter may as well be a name, unless it is the seconds that a time column starts the row with."""
     names = [cell for cell in row if cell and not is_number(cell)]
-    return bool(names) and 2 * sum(map(is_unit, names)) >= len(names)
+    units = list(filter(is_unit, names))
+    is_half = 2 * len(units) == len(names) and any(len(unit) > 1 for unit in units)
+    return 2 * len(units) > len(names) or is_half or (row[0] in units and seconds_per(row[0]) is not None)
 
 
 def _check_not_too_short(row: list[str], form: RowForm) -> None:

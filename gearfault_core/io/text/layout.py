@@ -10,7 +10,7 @@ from gearfault_core.io.text.cells import is_comment, is_number, not_a_number, sp
 from gearfault_core.io.text.header import find_header, is_header
 from gearfault_core.io.text.rows import NO_NUMBERS, ODD_NUMBER, Kind, RowForm, find_number_marks, find_row_form
 from gearfault_core.io.text.source import Line, Text
-from gearfault_core.io.vocabulary import IDENTITY, LABEL, STATE, says, says_only
+from gearfault_core.io.vocabulary import CLOCK_PART, IDENTITY, STATE, is_label_name, says, says_only
 
 _MOST_LINES_AROUND = 5000
 _SETTLED_ROWS = 8
@@ -43,7 +43,8 @@ def row_form(text: Text, options: ReadOptions) -> RowForm:
 def find_layout(text: Text, form: RowForm, options: ReadOptions) -> Layout:
     start = _start_of_line(text, options.first_line) if options.first_line else _find_start(text, form, options)
     above = [line.text for line in islice(text.lines_before(start), _MOST_LINES_AROUND)][::-1]
-    names, units, header_lines = find_header(above, form)
+    passed_over = takewhile(lambda x: options.first_line and form.fits(split_cells(x, form.separator)), reversed(above))
+    names, units, header_lines = find_header(above[: len(above) - len(list(passed_over))], form)
     _take_labels_as_text(names, form, options)
     last = takewhile(lambda line: line.start > start, text.lines_before(len(text)))
     below = list(islice(takewhile(lambda x: _is_footer(x.text, form), last), _MOST_LINES_AROUND))[::-1]
@@ -59,6 +60,8 @@ def find_layout(text: Text, form: RowForm, options: ReadOptions) -> Layout:
         form.fits(split_cells(x, form.separator)) for x in above[: -header_lines or None]
     ):
         warnings.append("Numbers above the table were taken for metadata; set the first line if they are samples.")
+    if not above and first[0].text == "0" and all("." in line.text for line in first[1:]) and not options.first_line:
+        warnings.append("Its first line, 0, is taken for a sample; set the first line to 2 if it is a header.")
     if any(form.numbers_in(split_cells(line.text, form.separator)) for line in below):
         warnings.append("Numbers below the table were skipped, as their lines are not like its rows.")
     return Layout(
@@ -106,7 +109,8 @@ def _find_start(text: Text, form: RowForm, options: ReadOptions) -> int:
     _check_no_samples_above(text, above, form)
     if not run:
         raise GearfaultError(NO_NUMBERS)
-    return run[0].start
+    rows_after = str(text.count_lines(range(run[1].start, len(text)))) if form.width == 1 and len(run) > 1 else ""
+    return run[1 if len(rows_after) > 2 and run[0].text.strip() == rows_after else 0].start  # a count of the samples
 
 
 def _numbers_the_columns(row: list[str], form: RowForm) -> bool:
@@ -115,15 +119,17 @@ def _numbers_the_columns(row: list[str], form: RowForm) -> bool:
     if len(row) > 1 and numbers == ["0"] and row[0] == "":
         return True
     counts = len(numbers) > 1 and any(numbers == [str(i + first) for i in range(len(numbers))] for first in (0, 1))
-    return counts and (len(numbers) > 8 or all(any(map(ODD_NUMBER.fullmatch, x[-2:])) for x in form.sample[:3]))
+    return counts and (len(numbers) > 2 or all(any(map(ODD_NUMBER.fullmatch, x[-2:])) for x in form.sample[:3]))
 
 
 def _were_settings(run: list[Line], above: list[Line], line: Line, form: RowForm) -> bool:
     """Whether the rows before this line of text were metadata. If not, the line is a fault in the data."""
-    if line.start > run[0].start and _is_measured(split_cells(line.text, form.separator), form):
+    if _is_measured(split_cells(line.text, form.separator), form):
         return False
     if form.width == 1:
-        return len(run) == 1 and not ODD_NUMBER.fullmatch(run[0].text.strip())
+        return len(run) == 1 and (line.text.strip().endswith(":") or not ODD_NUMBER.fullmatch(run[0].text.strip()))
+    if form.kinds[0] is Kind.EMPTY and split_cells(run[0].text, form.separator)[0]:  # each begins with its name
+        return True
     has_header = bool(above) and is_header(above[-1].text, form)
     return is_header(line.text, form) if has_header and len(run) == 1 else not has_header
 
@@ -166,6 +172,9 @@ def _take_labels_as_text(names: list[str], form: RowForm, options: ReadOptions) 
         if not name or is_number(name) or name in options.keep or form.kinds.count(Kind.NUMBER) == 1:
             continue
         cells = {row[place] for row in form.sample if place < len(row)}
-        is_named = says(LABEL, name) or says_only(STATE, name) or says_only(IDENTITY, name)
-        if name.casefold() == wanted or (is_named and not any(map(ODD_NUMBER.fullmatch, cells)) and len(cells) < 20):
+        is_named = is_label_name(name) or says_only(STATE, name) or says_only(IDENTITY, name)
+        is_few = len(cells) < len(form.sample) / 2
+        is_padded = is_few and any(re.fullmatch(r"0\d+", cell) for cell in cells) and not says(CLOCK_PART, name)
+        is_code = is_named and (is_few or (len(cells) < 20 and not any(map(ODD_NUMBER.fullmatch, cells))))
+        if name.casefold() in (wanted, "label") or is_code or (is_padded and len(cells) < 3):
             form.kinds[place] = Kind.TEXT

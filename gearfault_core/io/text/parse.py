@@ -20,10 +20,11 @@ _BLOCK_BYTES = 4 << 20
 _BLOCK_BYTES_A_COLUMN = 8192
 _CELLS_ALL_EMPTY = re.compile(rb'\n(?:[ "]*[\t,;|][ \t,;|"]*\r?(?:\n|\Z))+')
 _MOST_COLUMNS_ONE_BY_ONE = 64
+_MOST_EMPTY_ROWS = 10  # more on end are samples that were lost
 
 
 def parse_columns(text: Text, layout: Layout) -> tuple[list[Floats | pd.Series], list[int]]:
-    """Each column's numbers or text, and the rows at which the header stood again, as where files were joined."""
+    """Each column's numbers or text, and the rows after a break: a repeated header, or many empty rows."""
     spans = list(_blocks(text, layout))
     room = np.cumsum([0, *thread_map(text.count_lines, spans)])
     # Each block goes straight to its place, so that no sample is held twice.
@@ -64,9 +65,10 @@ def _parse_block(text: Text, layout: Layout, span: range) -> tuple[list[Floats |
     block = text.utf8(span.start, span.stop).rstrip(b"\0\x1a")
     with suppress(ValueError):
         return _read_clean(block, layout), []
-    with suppress(ValueError):
-        # A spreadsheet's empty row is no sample, but a row that says NaN is a missing one.
-        return _read(_CELLS_ALL_EMPTY.sub(b"\n", b"\n" + block), layout, float), []
+    # A spreadsheet's empty row is no sample, but a row that says NaN is a missing one.
+    if all(run.count(b"\n") <= _MOST_EMPTY_ROWS for run in _CELLS_ALL_EMPTY.findall(b"\n" + block)):
+        with suppress(ValueError):
+            return _read(_CELLS_ALL_EMPTY.sub(b"\n", b"\n" + block), layout, float), []
     return _parse_carefully(block.splitlines(), layout, text.line_number(span.start))
 
 
@@ -76,7 +78,9 @@ def _read_clean(block: bytes, layout: Layout) -> list[Floats | pd.Series]:
     is_plain = set(layout.kinds) == {Kind.NUMBER}
     is_spaced = not is_plain and b'"' in block
     table = _read_csv(block, layout, dtype=float if is_plain else types, na_filter=False, skipinitialspace=is_spaced)
-    if len(table.columns) != len(layout.kinds) or any(table[i].dtype != "str" for i in table if i not in types):
+    texts = (x.cat.categories if x.dtype == "category" else x for i, x in table.items() if types.get(i) is not float)
+    # Among categories too, pandas would make a number of 007.
+    if len(table.columns) != len(layout.kinds) or (not is_plain and any(x.dtype != "str" for x in texts)):
         raise ValueError("not clean")
     return list(table.to_numpy().T) if is_plain and len(types) > _MOST_COLUMNS_ONE_BY_ONE else _columns(table)
 
@@ -103,9 +107,10 @@ def _parse_carefully(lines: list[bytes], layout: Layout, first: int) -> tuple[li
     """For a block with something other than numbers in it: leave out what is harmless, and name anything else."""
     repeats = {line.encode() for line in layout.above}
     kept: dict[int, bytes] = {}
-    joins = []
+    joins, empty_rows = [], 0
     for number, line in enumerate(lines, first):
-        if line in repeats:
+        empty_rows = 0 if line.strip(NOTHING) else empty_rows + bool(line.strip())
+        if line in repeats or empty_rows >= _MOST_EMPTY_ROWS:
             joins.append(len(kept))
         elif line.strip(NOTHING) and not is_comment(line.decode()):
             kept[number] = line

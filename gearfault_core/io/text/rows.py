@@ -10,6 +10,7 @@ from itertools import islice
 from gearfault_core.errors import GearfaultError
 from gearfault_core.io.text.cells import MISSING, SURE_SEPARATORS, WHITESPACE, is_number, split_cells
 from gearfault_core.io.text.source import Line, Text
+from gearfault_core.io.vocabulary import is_unit
 
 NO_NUMBERS = "It has no rows of numbers; save one sample a row and one channel a column."
 # A number with decimals, perhaps in brackets, with spaces between thousands, or with a sign or unit after it.
@@ -120,10 +121,12 @@ def _one_column_or_two(text: Text, body: list[str], decimal: str | None) -> str:
     head = (line.text.strip() for line in islice(text.lines_from(), 200))
     titles = [line for line in head if line not in MISSING and not is_number(line.split(",")[0])]
     wholes = [int(line.split(",")[0][:18]) for line in body]
-    if any(re.search(r"^-0,|,0\d", line) for line in body) or (titles and len(split_cells(titles[-1], ",")) == 1):
+    names = [name for name in split_cells(titles[-1], ",") if not is_unit(name)] if titles else []
+    are_alike = all(len(a.lstrip("-")) == len(b) > 1 for a, _, b in (line.partition(",") for line in body))
+    if any(re.search(r"^-0,|,0\d", line) for line in body) or (len(names) == 1 and not are_alike):
         is_counted = len(wholes) > 2 and wholes == sorted(set(wholes))
         return "," if is_counted else ";"
-    if not titles and wholes != sorted(set(wholes)):
+    if (not titles or len(names) == 1) and wholes != sorted(set(wholes)):
         raise GearfaultError(
             f"'{body[0]}' may be one number with a decimal comma, or two columns; add a header line, or set the "
             "decimal mark."

@@ -57,7 +57,7 @@ class Text:
         raw = self.data[start:end]
         if raw.isascii():
             return raw
-        text = raw.decode(self.encoding, "replace").replace("\ufeff", "")
+        text = raw.decode(self.encoding, "replace").replace("\ufeff", "").replace("\N{INFINITY}", "inf")
         return _ODD_DIGITS.sub(lambda x: normalize("NFKC", x[0]).replace("\N{MINUS SIGN}", "-"), text).encode()
 
     def line_start(self, place: int) -> int:

@@ -41,7 +41,7 @@ def entropy_search(trial: Trial) -> list[Section]:
     scores = pd.DataFrame(
         {"split": task.split.name, "settings": words, "accuracy": x.accuracy, "spread": x.spread}
         for words, x in results.items()
-    )
+    ).astype({"spread": float})
     grid = validation[_SETTINGS].assign(validation_accuracy=validation.drop(columns=_SETTINGS).mean(axis=1))
     data = grid.assign(classes=[f"c = {c}" for c in grid["c"]], panel=[f"m = {m}" for m in grid["m"]])
     return [

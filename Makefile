@@ -16,7 +16,7 @@ lint: $(VENV)/.installed-lint
 	$(BIN)/mypy
 
 # The benchmarks on real recordings need GEARFAULT_SHARED; see docs/figures.md.
-bench: $(VENV)/.installed-bench .venv-mealpy/.installed
+bench: $(VENV)/.installed-bench .venv-mealpy/.installed .venv-aeon/.installed
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(VENV)/.installed: pyproject.toml requirements.txt
@@ -28,8 +28,8 @@ $(VENV)/.installed-%: $(VENV)/.installed
 	$(BIN)/pip install --quiet --editable ".[$*]"
 	touch $@
 
-# mealpy pins an old NumPy, so it lives apart.
-.venv-mealpy/.installed:
-	$(PYTHON) -m venv .venv-mealpy
-	.venv-mealpy/bin/pip install --quiet mealpy scikit-learn
+# The peers mealpy and aeon pin older libraries, so each lives apart.
+.venv-%/.installed:
+	$(PYTHON) -m venv .venv-$*
+	.venv-$*/bin/pip install --quiet $* scikit-learn
 	touch $@

@@ -15,6 +15,7 @@ def main() -> None:
         st.Page("pages/features.py", title="Features", icon=":material/show_chart:"),
         st.Page("pages/reduction.py", title="Reduction", icon=":material/scatter_plot:"),
         st.Page("pages/classification.py", title="Classification", icon=":material/grid_on:"),
+        st.Page("pages/diagnose.py", title="Diagnose", icon=":material/stethoscope:"),
         st.Page("pages/studies.py", title="Studies", icon=":material/science:"),
     ]
     st.navigation(pages).run()

@@ -33,7 +33,10 @@ def journey(name: str, folder: Path, scratch: Path) -> Iterator[Figure]:
     yield command(name, "inspect", next(x for x in sorted(folder.rglob("*.*")) if "manifest" not in x.name))
     yield command(name, "features", folder, "-o", scratch / "features.csv")
     yield command(name, "evaluate", folder)
-    yield command(f"{name}, mlda-softmax", "evaluate", folder, "--method", "mlda-softmax")
+    for method in ("rcmfde-siso-svm", "mlda-softmax"):
+        yield command(f"{name}, {method}", "evaluate", folder, "--method", method)
+    yield command(name, "train", folder, "-o", scratch / "model.gearfault")
+    yield command(name, "diagnose", scratch / "model.gearfault", folder)
     yield command(name, "compare", folder)
     with serve([*GEARFAULT, "--headless", "--port"], scratch) as address, new_page() as page:
         page.goto(address)

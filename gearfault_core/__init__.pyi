@@ -5,6 +5,11 @@ from .data.cutting import cut_windows as cut_windows
 from .data.dataset import Dataset as Dataset
 from .data.recording import Recording as Recording
 from .diagnosis.methods import Method as Method
+from .diagnosis.model import Diagnosis as Diagnosis
+from .diagnosis.model import Model as Model
+from .diagnosis.model_file import load_model as load_model
+from .diagnosis.model_file import save_model as save_model
+from .diagnosis.training import train as train
 from .dsp.filters import LowPass as LowPass
 from .errors import GearfaultError as GearfaultError
 from .evaluation.compare import Comparison as Comparison
@@ -16,10 +21,12 @@ from .features.entropy import mfde as mfde
 from .features.entropy import mpe as mpe
 from .features.entropy import multivariate_rcmfde as multivariate_rcmfde
 from .features.entropy import rcmfde as rcmfde
+from .features.separation import separation as separation
 from .features.sets import FeatureSettings as FeatureSettings
 from .features.sets import extract_features as extract_features
 from .features.sets import feature_table as feature_table
 from .io.datasets import load_dataset as load_dataset
+from .io.machine_file import read_machine as read_machine
 from .io.options import ReadOptions as ReadOptions
 from .io.readers import read_recording as read_recording
 from .reduction.eigenmaps import LaplacianEigenmaps as LaplacianEigenmaps

@@ -3,12 +3,37 @@ import streamlit as st
 from gearfault_core.arrays import Array
 from gearfault_core.data.cutting import cut_windows
 from gearfault_core.data.windows import Windows
-from gearfault_core.features.sets import ENTROPIES, FEATURE_SETS, READY_MADE, FeatureSettings, by_channel, feature_table
-from gearfault_core.plots.features import entropy_figure, profile_figure, spectrum_figure
+from gearfault_core.features.separation import separation
+from gearfault_core.features.sets import (
+    ENTROPIES,
+    FEATURE_SETS,
+    READY_MADE,
+    FeatureSettings,
+    available_features,
+    by_channel,
+    feature_table,
+)
+from gearfault_core.plots.features import bands_figure, entropy_figure, profile_figure, spectrum_figure
 from gearfault_core.plots.filters import response_figure
 from gearfault_core.plots.style import colours_for
 from pages._ui import settings, show
 from pages._ui.cached import CachedRunner
+
+
+def what_separates(windows: Windows, labels: Array, chosen: FeatureSettings, channel: int) -> None:
+    if len(set(labels)) < 2:
+        return
+    st.subheader("What separates the classes")
+    st.caption("Separation is the share of a feature's variance that lies between the classes, from 0 to 1.")
+    with show.refusals():
+        features = {
+            name: CachedRunner().features(windows, name, chosen) for name in available_features(windows, chosen)
+        }
+        table = separation(windows, features, labels, chosen)
+        if "log-spectrum" in features:
+            bands = table["separation"][table["set"] == FEATURE_SETS["log-spectrum"].title].to_numpy()
+            show.chart(bands_figure(bands.reshape(windows.channel_count, -1)[channel], windows.sample_rate_hz), "bands")
+        show.table(table.sort_values("separation", ascending=False, kind="stable"))
 
 
 def of_signals(windows: Windows, labels: Array, chosen: FeatureSettings) -> None:
@@ -34,6 +59,7 @@ def of_signals(windows: Windows, labels: Array, chosen: FeatureSettings) -> None
         show.download("Download the features", lambda: feature_table(windows, features), file_name)
         show.next_page("reduction")
 
+    what_separates(windows, labels, chosen, channel)
     st.subheader("Spectrum")
     spectra = by_channel(windows, "spectrum", runner.features(windows, "spectrum", chosen))[:, channel]
     line_hz = windows.sample_rate_hz and windows.sample_rate_hz / windows.length
@@ -51,6 +77,7 @@ def ready_made(windows: Windows, labels: Array, chosen: FeatureSettings) -> None
     values = CachedRunner().features(windows, READY_MADE, chosen)
     show.chart(profile_figure(values, windows.dataset.feature_names, labels, colours_for(labels)), "profile")
     show.warnings(windows.dataset.warnings + windows.warnings)
+    what_separates(windows, labels, chosen, 0)
     show.next_page("reduction")
 
 

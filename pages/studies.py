@@ -1,5 +1,6 @@
 from collections.abc import Hashable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -8,7 +9,7 @@ from gearfault_core.plots.studies import chart_figure
 from gearfault_core.studies.catalogue import STUDIES, Study, run_study
 from gearfault_core.studies.result import StudyResult
 from pages._ui import settings, show, widgets
-from pages._ui.cached import CachedRunner
+from pages._ui.cached import CachedRunner, remembered
 
 
 def choose_data(name: str, study: Study) -> tuple[dict[str, Any], Hashable]:
@@ -52,7 +53,4 @@ with show.refusals():
     st.info(STUDIES[name].claim, icon=":material/menu_book:")
     keywords, inputs = choose_data(name, STUDIES[name])
     if widgets.started("Run the study", "run-study", (name, inputs)):
-        latest = st.session_state.setdefault("studies", {})
-        if name not in latest or latest[name][0] != inputs:
-            latest[name] = inputs, run_study(name, **keywords, progress=CachedRunner())
-        present(latest[name][1])
+        present(remembered(f"study {name}", inputs, partial(run_study, name, **keywords, progress=CachedRunner())))

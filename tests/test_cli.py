@@ -64,7 +64,7 @@ def test_features_never_writes_over_its_input(run, folder, monkeypatch, data):
 
 def test_evaluate(run, run_json, folder):
     result = run_json("evaluate", folder, "--window", 500, "--method", "rcmfde-siso-svm")
-    assert (result["accuracy"], result["macro_f1"], result["warnings"]) == (1, 1, [])
+    assert (result["accuracy"], result["macro_f1"], result["missed_faults"], len(result["recordings"])) == (1, 1, 0, 6)
     assert (result["split"], result["confusion"]) == ("unseen recordings (3-fold cross-validation)", [[36, 0], [0, 36]])
     _, out, _ = run(
         "evaluate", folder, "--window", 500, "--features", "mfde", "--reducer", "lda", "--classifier", "svm"
@@ -101,7 +101,7 @@ def test_simulate_then_evaluate(run, run_json, tmp_path):
         ("evaluate absent", "absent: No such file"),
         ("evaluate . --channel z", "no channel 'z'"),
         ("evaluate . --method best", "rcmfde-siso-svm"),
-        ("evaluate . --window 500 --dimensions 0", "dimensions is 0"),
+        ("evaluate . --window 500 --reducer pca --dimensions 0", "dimensions is 0"),
         ("evaluate . --split time --hold-out load", "not allowed with"),
         ("features . -o worn", "is a folder"),
         ("simulate .", "already in use"),

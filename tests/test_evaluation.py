@@ -134,7 +134,7 @@ def test_a_subsample_keeps_a_rare_class():
 def test_scores_equal_scikit_learns(pairs):
     truth, predicted = np.array([*pairs, ("a", "b")], dtype=object).T
     folds = [FoldResult("", 0, truth[part], predicted[part], None) for part in (slice(3), slice(3, None))]
-    result = Evaluation("", "", folds, (), False, ())
+    result = Evaluation("", "", folds, (), False, (), None)
     assert result.accuracy == pytest.approx(accuracy_score(truth, predicted))
     assert result.macro_f1 == pytest.approx(f1_score(truth, predicted, average="macro"))
     np.testing.assert_array_equal(result.confusion, confusion_matrix(truth, predicted))

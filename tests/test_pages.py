@@ -45,7 +45,8 @@ def test_an_uploaded_folder_fills_every_page(folder):
     app = start(tone_files())
     assert app.session_state.workspace.dataset.table["label"].tolist() == ["healthy"] * 3 + ["worn"] * 3
     assert [len(chart) for chart in traces(app)] == [2]
-    entropy, _ = traces(visit(app, "features"))
+    entropy, bands, _ = traces(visit(app, "features"))
+    assert (bands[0]["type"], app.dataframe[0].value["separation"].iloc[0] > 0.99) == ("bar", True)
     assert [trace["name"] for trace in entropy if trace["mode"] != "none"] == ["healthy", "worn"] * 3
     *scatters, masses, _ = traces(visit(app, "reduction"))
     assert [[len(trace["text"]) for trace in chart] for chart in scatters] == [[12, 12]] * 8  # held-out windows only
@@ -55,8 +56,9 @@ def test_an_uploaded_folder_fills_every_page(folder):
     assert [chart[0]["type"] for chart in traces(app)[:8]] == ["scatter3d", "scatter", "scatter3d"] * 2 + [
         "scatter3d"
     ] * 2
-    expected = evaluate(load_dataset(folder), window=500)
-    confusion, convergence = traces(visit(app, "classification"))
+    assert any("Four feature sets" in text.value for text in visit(app, "classification").markdown)
+    expected = evaluate(load_dataset(folder), "rcmfde-siso-svm", window=500)
+    confusion, convergence = traces(app.selectbox(key="method").set_value("rcmfde-siso-svm").run())
     assert confusion[0]["text"] == expected.confusion.to_numpy().astype(str).tolist()
     assert (app.metric[0].value, len(convergence)) == (f"{expected.accuracy:.1%}", 3)
     assert any(expected.split in text.value for text in app.markdown)

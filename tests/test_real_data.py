@@ -1,11 +1,14 @@
-"""The default method on public recordings. docs/figures.md has the measured scores."""
+"""The named methods on public recordings. docs/figures.md has the measured scores."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from gearfault_core import GearfaultError, Method, SplitSettings, cut_windows, evaluate, load_dataset, read_recording
+from gearfault_core.diagnosis.methods import METHODS
+from tests.test_auto import SETTINGS
 
 
 @pytest.fixture(scope="module")
@@ -17,17 +20,17 @@ def cwru(shared):
     ("name", "split"), [("gear-broken-tooth", "unseen recordings"), ("gear-three-states", "later part")]
 )
 def test_gear_faults(shared, name, split):
-    result = evaluate(load_dataset(shared / "data" / name))
+    result = evaluate(load_dataset(shared / "data" / name), Method())
     assert result.split.startswith(split)
     assert result.accuracy >= 0.95
 
 
 def test_bearings_under_the_papers_split(cwru):
-    assert evaluate(cwru, split="random").accuracy >= 0.97
+    assert evaluate(cwru, Method(), split="random").accuracy >= 0.97
 
 
 def test_bearings_trained_on_one_load(cwru):
-    assert evaluate(cwru, split=SplitSettings("train-on", "load")).accuracy >= 0.80
+    assert evaluate(cwru, Method(), split=SplitSettings("train-on", "load")).accuracy >= 0.80
 
 
 def test_bearings_with_shuffled_labels_score_at_chance(cwru):
@@ -75,3 +78,11 @@ def test_real_mixed_rates_meet_at_one(shared):
     windows = cut_windows(load_dataset(shared / "data/bearing-cwru/manifest-mixed-rates.csv"))
     assert windows.sample_rate_hz == 12_000
     assert "anti-alias filter" in windows.warnings[0]
+
+
+def test_auto_at_an_unseen_load_speed_and_part(shared, cwru):
+    assert evaluate(cwru, split=SplitSettings("train-on", "load")).accuracy >= 0.985
+    hit = evaluate(load_dataset(shared / "data/bearing-hit"), split=SplitSettings("hold-out", "shaft_rpm"))
+    assert hit.accuracy >= 0.94
+    method = replace(METHODS["auto"], feature_settings=SETTINGS)
+    assert evaluate(cwru, method, window=12_000, label="part", split=SplitSettings("hold-out", "size")).accuracy >= 0.75

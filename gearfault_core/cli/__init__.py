@@ -16,6 +16,8 @@ COMMANDS = {
     "inspect": "show how a file is read, and check its measurements",
     "features": "write a table of each window's features",
     "evaluate": "score a method on windows that it was not trained on",
+    "train": "fit a method on all of the data, and save it as a model",
+    "diagnose": "give a saved model's verdict on new recordings",
     "compare": "rank several methods on the same splits",
     "study": "repeat an experiment from one of the papers",
 }

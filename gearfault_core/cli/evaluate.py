@@ -2,28 +2,23 @@ from argparse import ArgumentParser, Namespace
 
 from gearfault_core.cli.options import add_data_options, load
 from gearfault_core.cli.output import records, report, table_lines
-from gearfault_core.cli.scoring import add_scoring_options, task_options, with_settings
-from gearfault_core.diagnosis.methods import CLASSIFIERS, DEFAULT_METHOD, METHODS
+from gearfault_core.cli.scoring import add_method_options, add_scoring_options, chosen_method, task_options
 from gearfault_core.errors import listing
 from gearfault_core.evaluation.result import Evaluation
 from gearfault_core.evaluation.run import evaluate
-from gearfault_core.features.sets import SIGNAL_FEATURES
-from gearfault_core.reduction.reducers import REDUCERS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_data_options(parser)
-    method = parser.add_argument_group("method")
-    method.add_argument("--method", choices=METHODS, default=DEFAULT_METHOD, help="default: %(default)s")
-    for name, names in {"features": [*SIGNAL_FEATURES], "reducer": [*REDUCERS], "classifier": [*CLASSIFIERS]}.items():
-        method.add_argument(f"--{name}", choices=names, help="in place of the method's")
+    add_method_options(parser)
     add_scoring_options(parser)
+    meaning = "the class that is no fault (default: the one named healthy, normal or the like)"
+    parser.add_argument("--healthy", metavar="LABEL", help=meaning)
 
 
 def run(options: Namespace) -> None:
-    method = with_settings(METHODS[options.method], options)
-    dataset = load(options.data, options)
-    result = evaluate(dataset, method, **task_options(options))
+    method, dataset = chosen_method(options), load(options.data, options)
+    result = evaluate(dataset, method, healthy=options.healthy, **task_options(options))
     report(options, _as_json(result), [f"Data:     {dataset.description}", *_as_lines(result)], result.warnings)
 
 
@@ -31,6 +26,11 @@ def _as_json(result: Evaluation) -> dict[str, object]:
     scalars = ("accuracy", "spread", "macro_f1", "chance", "split", "method", "channels", "test_windows", "simulated")
     return {
         **{name: getattr(result, name) for name in scalars},
+        **{
+            name: getattr(result, name)
+            for name in ("interval", "test_recordings", "random_accuracy", "healthy", "missed_faults", "false_alarms")
+        },
+        "recordings": records(result.per_recording),
         "classes": records(result.per_class),
         "confusion": result.confusion.to_numpy().tolist(),
         "folds": records(result.per_fold),
@@ -38,16 +38,29 @@ def _as_json(result: Evaluation) -> dict[str, object]:
 
 
 def _as_lines(result: Evaluation) -> list[str]:
+    shares = {
+        "On random windows, which overstate": result.random_accuracy,
+        f"Faulty windows called '{result.healthy}'": result.missed_faults,
+        "False alarms": result.false_alarms,
+    }
+    low, high = result.interval
+    wrong = result.per_recording.query("label != verdict")
     return [
         *[f"Channel:  {listing(result.channels, 3)}"] * bool(result.channels),
         f"Method:   {result.method}",
         f"Split:    {result.split}",
         f"Accuracy: {result.accuracy:.3f} over {result.test_windows:,} test windows (chance: {result.chance:.3f})",
+        f"Interval: {low:.3f} to {high:.3f} at 95%, counting {result.test_recordings:,} recordings",
         f"Macro F1: {result.macro_f1:.3f}",
+        *(f"{words}: {share:.3f}" for words, share in shares.items() if share is not None),
         "",
         *table_lines(result.per_class),
         "",
         *table_lines(result.confusion, index=True),
         "",
-        *table_lines(result.per_fold),
+        f"Right verdicts: {len(result.per_recording) - len(wrong):,} of {len(result.per_recording):,} recordings",
+        *(table_lines(wrong) if len(wrong) else []),
+        "",
+        *table_lines(result.per_fold.drop(columns="reason", errors="ignore")),
+        *(f"{fold.name}: {fold.choice.reason}" for fold in result.folds if fold.choice),
     ]

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 from gearfault_core.cli.output import add_json_option, progress
@@ -12,13 +13,22 @@ from gearfault_core.data.dataset import Dataset
 from gearfault_core.data.names import NAME_PARTS
 from gearfault_core.dsp.filters import LowPass
 from gearfault_core.features.sets import FeatureSettings
+from gearfault_core.io.archive import is_zip
 from gearfault_core.io.datasets import load_dataset
+from gearfault_core.io.export import check_holds_no_input
+from gearfault_core.io.files import posix
+from gearfault_core.io.machine_file import read_machine
 
 DATA_HELP = "a manifest, a folder or zip with a sub-folder a class, or one file"
 
 
 def add_data_options(parser: ArgumentParser, *, optional: str = "") -> None:
     """`optional` says what happens without data, if it may be left out."""
+    add_source_options(parser, optional=optional)
+    _add_feature_options(parser)
+
+
+def add_source_options(parser: ArgumentParser, *, optional: str = "") -> None:
     parser.add_argument("data", metavar="DATA", nargs="?" if optional else None, help=DATA_HELP + optional)
     parser.add_argument(
         "--channel",
@@ -26,12 +36,19 @@ def add_data_options(parser: ArgumentParser, *, optional: str = "") -> None:
         metavar="NAME",
         help="repeat for several at once, or give 'all' (default: the manifest's, else the first)",
     )
+    parser.add_argument("--shaft-rpm", type=float, metavar="R", help="the input shaft's speed in every recording")
+    add_json_option(parser)
+    add_reading_options(parser)
+
+
+def _add_feature_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--machine", dest="machine_file", metavar="FILE", help="gears and bearings, for fault frequencies"
+    )
     meaning = f"samples in a window (default: {DEFAULT_WINDOW}, or a row of a table of windows)"
     parser.add_argument("--window", type=int, metavar="N", help=meaning)
     meaning = "take labels from this part of each file's name: 1 to 9, last, letters, unnumbered, number or whole"
     parser.add_argument("--label-from-name", choices=NAME_PARTS, metavar="PART", help=meaning)
-    add_json_option(parser)
-    add_reading_options(parser)
     meanings = {
         "m": "embedding dimension of RCMFDE and MFDE",
         "c": "amplitude classes of RCMFDE and MFDE",
@@ -88,10 +105,26 @@ def given(options: Namespace, settings: Any) -> dict[str, Any]:
 def feature_settings(options: Namespace) -> FeatureSettings:
     limits = given(options, LowPass)
     low_pass = LowPass(**limits) if limits or options.is_low_passed else None
-    return FeatureSettings(**given(options, FeatureSettings), low_pass=low_pass)
+    machine = None if options.machine_file is None else read_machine(options.machine_file)
+    return FeatureSettings(**given(options, FeatureSettings), low_pass=low_pass, machine=machine)
 
 
 def load(path: str, options: Namespace) -> Dataset:
     dataset = load_dataset(path, read_options(options), progress=progress)
-    dataset = dataset.with_name_part(options.label_from_name) if options.label_from_name else dataset
+    if getattr(options, "label_from_name", None):
+        dataset = dataset.with_name_part(options.label_from_name)
+    if options.shaft_rpm is not None:
+        dataset = dataset.with_column("shaft_rpm", options.shaft_rpm)
     return dataset.with_channel(*options.channel) if options.channel else dataset
+
+
+def check_output(options: Namespace, dataset: Dataset) -> None:
+    """Refuse to write over any input, with the files that could not be read and the zips that hold any."""
+    data = Path(options.data)
+    folder = data if data.is_dir() else data.parent
+    readings = [*(recording.reading for recording in dataset.recordings), *dataset.left_out.values()]
+    files = [folder / posix(reading.file) for reading in readings if reading]
+    zips = {x for file in files for x in file.parents if is_zip(x.name)}
+    check_holds_no_input(
+        options.output, [data, Path(options.machine_file or data), *folder.glob("[Mm]anifest.*"), *files, *zips]
+    )

@@ -6,13 +6,31 @@ from typing import Any
 
 from gearfault_core.cli.options import add_settings, feature_settings, given, load
 from gearfault_core.cli.output import progress
-from gearfault_core.diagnosis.methods import Method
+from gearfault_core.diagnosis.methods import CLASSIFIERS, DEFAULT_METHOD, METHODS, Method
+from gearfault_core.errors import GearfaultError
 from gearfault_core.evaluation.splits import COLUMN_SPLITS, SPLITS, SplitSettings
-from gearfault_core.reduction.reducers import ReducerSettings
+from gearfault_core.features.sets import SIGNAL_FEATURES
+from gearfault_core.reduction.reducers import REDUCERS, ReducerSettings
+
+
+def add_method_options(parser: ArgumentParser) -> None:
+    method = parser.add_argument_group("method")
+    meaning = f"default: {DEFAULT_METHOD}; with any of the next three, rcmfde-siso-svm"
+    method.add_argument("--method", choices=METHODS, help=meaning)
+    for name, names in {"features": [*SIGNAL_FEATURES], "reducer": [*REDUCERS], "classifier": [*CLASSIFIERS]}.items():
+        method.add_argument(f"--{name}", choices=names, help="in place of the method's")
+
+
+def chosen_method(options: Namespace) -> Method:
+    has_steps = bool(options.features or options.reducer or options.classifier)
+    method = METHODS[options.method] if options.method else Method() if has_steps else METHODS[DEFAULT_METHOD]
+    if method.is_auto and (has_steps or given(options, ReducerSettings) or options.population or options.iterations):
+        raise GearfaultError("auto chooses its own steps, and has no reducer or search; name another --method.")
+    return with_settings(method, options)
 
 
 def add_scoring_options(parser: ArgumentParser, *, repeats: int = 1, test_data: bool = True) -> None:
-    parser.add_argument("--label", default="label", metavar="COLUMN", help="the classes' column (default: label)")
+    add_fitting_options(parser)
     group = parser.add_argument_group("split")
     split = group.add_mutually_exclusive_group()
     split.add_argument(
@@ -27,6 +45,10 @@ def add_scoring_options(parser: ArgumentParser, *, repeats: int = 1, test_data: 
         split.add_argument("--test", metavar="DATA", help="train on all of the data, and test on this")
     meaning = "draw the split this often, where it can differ (default: %(default)s)"
     group.add_argument("--repeats", type=int, default=repeats, metavar="N", help=meaning)
+
+
+def add_fitting_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--label", default="label", metavar="COLUMN", help="the classes' column (default: label)")
     settings = parser.add_argument_group("reducer and classifier")
     meanings = {
         "dimensions": "coordinates after reduction (default: the intrinsic dimension, or the classes less one if more)",

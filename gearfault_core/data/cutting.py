@@ -4,18 +4,29 @@ import hashlib
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
+from typing import Protocol
 
 import numpy as np
 
 from gearfault_core.arrays import Array, Floats, Indices
 from gearfault_core.data.channels import MOST_STRAYS
 from gearfault_core.data.dataset import Dataset
-from gearfault_core.data.rates import rate_ratios, to_common_band
+from gearfault_core.data.rates import Sampling, rate_ratios, ratios_for_model, resample, sampling_of
 from gearfault_core.data.recording import Recording
 from gearfault_core.data.windows import Windows
 from gearfault_core.errors import GearfaultError, check_integer, listing
 
 DEFAULT_WINDOW = 3000
+
+
+class ModelInput(Protocol):
+    """What a trained model fixes about the windows."""
+
+    @property
+    def sampling(self) -> Sampling | None: ...
+
+    @property
+    def feature_names(self) -> tuple[str, ...]: ...
 
 
 def default_window(dataset: Dataset) -> int:
@@ -27,7 +38,7 @@ def default_window(dataset: Dataset) -> int:
     return min(rows, default=DEFAULT_WINDOW)
 
 
-def cut_windows(dataset: Dataset, length: int | None = None) -> Windows:
+def cut_windows(dataset: Dataset, length: int | None = None, *, for_model: ModelInput | None = None) -> Windows:
     """Windows that do not overlap or span a gap, all at one sample rate, finite and not constant.
 
     `length` is in samples. A row of ready-made features is always one window.
@@ -35,11 +46,20 @@ def cut_windows(dataset: Dataset, length: int | None = None) -> Windows:
     if length is not None:
         check_integer("window", length, 2)
     if any(recording.feature_names for recording in dataset.recordings):
-        stored, length = _feature_rows(dataset), len(dataset.feature_names)
+        wanted = for_model.feature_names if for_model else dataset.feature_names
+        stored, length = (
+            _feature_rows(dataset, wanted, "the model" if for_model else dataset.table["path"][0]),
+            len(wanted),
+        )
     else:
         stored, length = _chosen_signals(dataset), length or default_window(dataset)
-    ratios, warnings = rate_ratios(dataset)
-    has_mixed_rates = any(0 < ratio < 1 for ratio in ratios)
+    sampling = for_model.sampling if for_model and for_model.sampling else sampling_of(dataset)
+    ratios, warnings = (
+        ratios_for_model(dataset, for_model.sampling.rate_hz)
+        if for_model and for_model.sampling
+        else rate_ratios(dataset)
+    )
+    is_band_limited = bool(sampling and sampling.is_band_limited)
     signals, starts, too_short, unusable = [], [], {}, []
     for path, recording, names, before, ratio in zip(
         dataset.table["path"], dataset.recordings, dataset.channels, stored, ratios, strict=True
@@ -50,7 +70,9 @@ def cut_windows(dataset: Dataset, length: int | None = None) -> Windows:
             continue
         edges = recording.stretches(before.shape[1])
         sizes = np.diff(edges) * ratio.numerator // ratio.denominator
-        signals.append(_resampled(before, edges, sizes, ratio) if has_mixed_rates else before)
+        signals.append(
+            _resampled(before, edges, sizes, ratio, is_band_limited) if is_band_limited or ratio < 1 else before
+        )
         stretch = np.repeat(np.arange(len(sizes)), sizes // length)
         offset = (np.arange(len(stretch)) - np.searchsorted(stretch, stretch)) * length
         start = (np.cumsum(sizes) - sizes)[stretch] + offset
@@ -65,10 +87,10 @@ def cut_windows(dataset: Dataset, length: int | None = None) -> Windows:
             warnings += [f"{path}, {problem} Those windows are left out." for problem in problems]
         starts.append(start[usable])
     _leave_out_or_refuse(too_short, unusable, length, len(dataset), warnings)
-    if any(recording.row_length for recording in dataset.recordings):
+    if not for_model and any(recording.row_length for recording in dataset.recordings):
         _drop_repeats(signals, starts, length, warnings)
     of_recording = np.repeat(np.arange(len(dataset)), [len(start) for start in starts])
-    return Windows(dataset, length, tuple(signals), of_recording, np.concatenate(starts), tuple(warnings))
+    return Windows(dataset, length, tuple(signals), of_recording, np.concatenate(starts), tuple(warnings), sampling)
 
 
 def _drop_repeats(signals: list[Floats], starts: list[Indices], length: int, warnings: list[str]) -> None:
@@ -111,9 +133,9 @@ def _chosen_signals(dataset: Dataset) -> list[Floats]:
     return signals
 
 
-def _feature_rows(dataset: Dataset) -> list[Floats]:
-    """With the features in the first table's order."""
-    wanted, paths = [name.casefold() for name in dataset.feature_names], dataset.table["path"]
+def _feature_rows(dataset: Dataset, names: Sequence[str], whose: str) -> list[Floats]:
+    """With the features in the order of `names`."""
+    wanted, paths = [name.casefold() for name in names], dataset.table["path"]
     signals = []
     for path, recording, signal in zip(paths, dataset.recordings, dataset.signals, strict=True):
         place = {name.casefold(): i for i, name in enumerate(recording.feature_names)}
@@ -122,16 +144,21 @@ def _feature_rows(dataset: Dataset) -> list[Floats]:
             raise GearfaultError(f"{table} is ready-made features and {other} a signal; leave one kind out.")
         if different := place.keys() ^ set(wanted):
             raise GearfaultError(
-                f"{path} and {paths[0]} differ in the features {listing(sorted(different), 3)}; give both the same."
+                f"{path} and {whose} differ in the features {listing(sorted(different), 3)}; give both the same."
             )
         signals.append(signal.reshape(-1, len(recording.feature_names))[:, [place[x] for x in wanted]].reshape(1, -1))
     return signals
 
 
-def _resampled(channels: Floats, edges: Indices, sizes: Indices, ratio: Fraction) -> Floats:
+def _resampled(channels: Floats, edges: Indices, sizes: Indices, ratio: Fraction, is_band_limited: bool) -> Floats:
     """Stretch by stretch, so that the filter spans no gap either."""
     stretches = list(zip(pairwise(edges), sizes, strict=True))
-    return np.array([np.concatenate([to_common_band(x[a:b], ratio)[:n] for (a, b), n in stretches]) for x in channels])
+    return np.array(
+        [
+            np.concatenate([resample(x[a:b], ratio, is_band_limited=is_band_limited)[:n] for (a, b), n in stretches])
+            for x in channels
+        ]
+    )
 
 
 def _judge(

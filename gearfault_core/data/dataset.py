@@ -144,6 +144,11 @@ class Dataset:
         table = self.table.assign(channel=JOINER.join(names))
         return Dataset.without_strays(self.recordings, table, self.notes, self.left_out)
 
+    def with_default_channel(self, *names: str) -> "Dataset":
+        """Analyse these wherever the table did not choose a channel."""
+        cells = self.table["channel"].mask(self._has_default_channel, JOINER.join(names))
+        return Dataset(self.recordings, self.table.assign(channel=cells), self.notes, self.left_out)
+
     @classmethod
     def without_strays(
         cls, recordings: Sequence[Recording], table: pd.DataFrame, notes: Iterable[str], left_out: Mapping[str, Reading]
@@ -156,7 +161,11 @@ class Dataset:
 
     def with_name_part(self, part: str, column: str = "label") -> "Dataset":
         """Fill a column from a part of each file's name: "1", "2" ... "last", "letters" or "unnumbered"."""
-        return self.with_table(self.table.assign(**{column: name_parts(self.table["path"].tolist(), part)}))
+        return self.with_column(column, name_parts(self.table["path"].tolist(), part))
+
+    def with_column(self, column: str, values: object) -> "Dataset":
+        """With one value, or one for each recording, in that column of the table."""
+        return self.with_table(self.table.assign(**{column: values}))
 
     def select(self, keep: ArrayLike) -> "Dataset":
         """The recordings where `keep` is true, as in ``data.select(data.table["load"] == "0")``."""

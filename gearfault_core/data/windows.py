@@ -9,7 +9,8 @@ import pandas as pd
 
 from gearfault_core.arrays import Array, Floats, Indices
 from gearfault_core.data.dataset import Dataset
-from gearfault_core.data.rates import common_rate_hz
+from gearfault_core.data.rates import Sampling
+from gearfault_core.errors import GearfaultError, listing
 
 _BATCH_SAMPLES = 2_400_000
 
@@ -25,6 +26,7 @@ class Windows:
     recording: Indices
     start: Indices
     warnings: tuple[str, ...]
+    sampling: Sampling | None
     alteration: str = ""
     """What was done to `signals` since they were cut, if anything."""
 
@@ -36,11 +38,19 @@ class Windows:
 
     @cached_property
     def digest(self) -> str:
-        """Changes whenever a sample, a gap, a rate or the length does, and not with names or labels."""
+        """Changes whenever a sample, a gap, a rate, a speed or the length does, and not with names or labels."""
         dataset = self.dataset
         chosen = [[r.digests[x] for x in names] for r, names in zip(dataset.recordings, dataset.channels, strict=True)]
         breaks = [(r.gaps, r.row_length, r.feature_names) for r in dataset.recordings]
-        parts = (chosen, breaks, dataset.table["sample_rate_hz"].tolist(), self.length, self.alteration)
+        parts = (
+            chosen,
+            breaks,
+            dataset.table["sample_rate_hz"].tolist(),
+            self.length,
+            self.alteration,
+            self.sampling,
+            self._speeds_rpm.tolist(),
+        )
         return hashlib.sha256(repr(parts).encode()).hexdigest()
 
     @property
@@ -49,7 +59,27 @@ class Windows:
 
     @property
     def sample_rate_hz(self) -> float | None:
-        return common_rate_hz(self.dataset)
+        return self.sampling.rate_hz if self.sampling else None
+
+    @property
+    def has_speeds(self) -> bool:
+        return bool(self.sampling) and not np.isnan(self._speeds_rpm[self.recording]).any()
+
+    @cached_property
+    def turns(self) -> Floats:
+        """Of the shaft in each window."""
+        if self.sampling is None:
+            raise GearfaultError("Orders and fault frequencies need a sample rate; fill in sample_rate_hz.")
+        if not self.has_speeds:
+            paths = self.dataset.table["path"][np.isnan(self._speeds_rpm)]
+            raise GearfaultError(
+                f"Orders and fault frequencies need the speed of {listing(paths, 3)}; give its shaft_rpm."
+            )
+        return self._speeds_rpm[self.recording] / 60 * self.length / self.sampling.rate_hz
+
+    @property
+    def _speeds_rpm(self) -> Floats:
+        return self.dataset.table.reindex(columns=["shaft_rpm"]).to_numpy(dtype=float).ravel()
 
     def batches(self) -> list[range]:
         size = max(1, _BATCH_SAMPLES // (self.length * self.channel_count))

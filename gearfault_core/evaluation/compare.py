@@ -36,7 +36,7 @@ class Outcome:
             return dict.fromkeys(_SCORES, np.nan)
         result = self.evaluation
         folds = [
-            (*((*x.spacing, x.spacing.ratio) if x.spacing else [None] * 3), x.fitted["dimensions"], x.seconds)
+            (*((*x.spacing, x.spacing.ratio) if x.spacing else [None] * 3), x.fitted.get("dimensions"), x.seconds)
             for x in result.folds
         ]
         values = [result.accuracy, result.spread, result.macro_f1, *pd.DataFrame(folds, dtype=float).mean()]
@@ -84,7 +84,11 @@ def compare(
 def compare_on(task: Task, methods: Sequence[Method], runner: Runner) -> Comparison:
     if not methods:
         raise GearfaultError("There is nothing to compare; choose at least one feature set, reducer and classifier.")
-    methods = list(dict.fromkeys(map(task.adapt, methods))) if task.windows.dataset.feature_names else methods
+    methods = (
+        list(dict.fromkeys(x.suited_to(task.windows.dataset) for x in methods))
+        if task.windows.dataset.feature_names
+        else methods
+    )
     results: list[list[FoldResult]] = [[] for _ in methods]
     problems = [""] * len(methods)
     for (place, method), fold in runner.progress(list(product(enumerate(methods), task.split.folds)), "Comparing"):

@@ -7,7 +7,10 @@ import numpy as np
 import pandas as pd
 
 from gearfault_core.arrays import Array, Floats, Indices
+from gearfault_core.diagnosis.auto import Choice
 from gearfault_core.reduction.quality import Spacing
+
+_NORMAL_95 = 1.96
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,10 +40,21 @@ class FoldResult:
     """What the fit chose or found, such as the dimensions and C."""
     convergence: Floats | None = None
     masses: Masses | None = None
+    choice: Choice | None = None
+    """What `auto` chose, and why."""
 
     @property
     def accuracy(self) -> float:
         return float(np.mean(self.truth == self.predicted))
+
+
+@dataclass(frozen=True, eq=False)
+class Sources:
+    recordings: Indices
+    """Of each test window, fold after fold."""
+    paths: Array
+    origins: Indices
+    """These two are of each recording."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,6 +67,11 @@ class Evaluation:
     channels: tuple[str, ...]
     simulated: bool
     warnings: tuple[str, ...]
+    sources: Sources
+    random_accuracy: float | None = None
+    """For contrast: the same method's on random windows, one to train for nine to test."""
+    healthy: str | None = None
+    """The class that is no fault, if one is known."""
 
     def __repr__(self) -> str:
         data = ", on simulated data" if self.simulated else ""
@@ -80,6 +99,50 @@ class Evaluation:
     def spread(self) -> float | None:
         """The standard deviation of the folds' accuracies; None for one fold."""
         return float(np.std([fold.accuracy for fold in self.folds], ddof=1)) if len(self.folds) > 1 else None
+
+    @property
+    def test_recordings(self) -> int:
+        return len(set(self.sources.origins[self.sources.recordings]))
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's at 95%, with a trial for each recording: its windows mostly stand or fall together."""
+        share, weight = self.accuracy, _NORMAL_95**2 / self.test_recordings
+        reach = np.sqrt(weight * share * (1 - share) + weight**2 / 4)
+        return max(0.0, float(share + weight / 2 - reach) / (1 + weight)), min(
+            1.0, float(share + weight / 2 + reach) / (1 + weight)
+        )
+
+    @property
+    def missed_faults(self) -> float | None:
+        """The share of faulty windows that were called healthy."""
+        if self.healthy not in self.confusion:
+            return None
+        faulty = self.confusion.drop(index=self.healthy)
+        return _share(faulty[self.healthy].sum(), faulty.to_numpy().sum())
+
+    @property
+    def false_alarms(self) -> float | None:
+        """The share of healthy windows that were called faulty."""
+        if self.healthy not in self.confusion:
+            return None
+        called = self.confusion.loc[self.healthy]
+        return _share(called.drop(self.healthy).sum(), called.sum())
+
+    @cached_property
+    def per_recording(self) -> pd.DataFrame:
+        """Each tested recording's `verdict`, which most of its windows got, and the `accuracy` over them."""
+        truth, predicted = (np.concatenate([getattr(x, side) for x in self.folds]) for side in ("truth", "predicted"))
+        windows = pd.DataFrame({"row": self.sources.recordings, "verdict": predicted, "right": truth == predicted})
+        verdicts = windows.value_counts(["row", "verdict"]).reset_index().drop_duplicates("row").set_index("row")
+        table = (
+            windows.assign(label=truth)
+            .groupby("row")
+            .agg(label=("label", "first"), accuracy=("right", "mean"), windows=("right", "size"))
+        )
+        table.insert(1, "verdict", verdicts["verdict"])
+        table.insert(0, "path", self.sources.paths[table.index])
+        return table.reset_index(drop=True)
 
     @property
     def macro_f1(self) -> float:
@@ -114,6 +177,11 @@ class Evaluation:
                 "test_windows": len(fold.truth),
                 "accuracy": fold.accuracy,
                 **fold.fitted,
+                **({"chosen": fold.choice.title, "reason": fold.choice.reason} if fold.choice else {}),
             }
             for fold in self.folds
         )
+
+
+def _share(part: int, whole: int) -> float | None:
+    return float(part / whole) if whole else None

@@ -1,16 +1,30 @@
 """Fitting a method on the training side of each fold, and trying it on the test side."""
 
+from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from time import perf_counter
+
+import numpy as np
 
 from gearfault_core.arrays import Array, Floats
 from gearfault_core.data.dataset import Dataset
 from gearfault_core.data.windows import Windows
-from gearfault_core.diagnosis.methods import DEFAULT_METHOD, Method, as_method
+from gearfault_core.diagnosis.auto import Auto
+from gearfault_core.diagnosis.methods import AUTO, DEFAULT_METHOD, Method, as_method
+from gearfault_core.diagnosis.validation import plan_validation
+from gearfault_core.errors import GearfaultError
 from gearfault_core.evaluation.result import Evaluation, FoldResult, Masses
-from gearfault_core.evaluation.splits import Fold, SplitSettings
+from gearfault_core.evaluation.splits import Fold, SplitSettings, make_split
 from gearfault_core.evaluation.task import Task, prepare_task
-from gearfault_core.features.sets import FeatureSettings, batch_features, extract_features
+from gearfault_core.evaluation.trust import caveats, healthy_class
+from gearfault_core.features.sets import (
+    FeatureSettings,
+    auto_columns,
+    available_features,
+    batch_features,
+    extract_features,
+)
 from gearfault_core.reduction.mlda import MLDA
 from gearfault_core.reduction.quality import class_spacing
 from gearfault_core.work import Progress, one_blas_thread, silent
@@ -24,18 +38,19 @@ def evaluate(
     label: str = "label",
     split: SplitSettings | str = "auto",
     test: Dataset | None = None,
+    healthy: str | None = None,
     progress: Progress = silent,
 ) -> Evaluation:
     """Score a method on windows that it was not fitted on.
 
     `window` is 3,000 samples by default, or a row of a table of windows. `label` names the column that holds the
     classes. With `test`, all of `dataset` is for training. Otherwise `split` divides it: by default by machine, else
-    by recording, else by time.
+    by recording, else by time. `healthy` names the class that is no fault, where its own name does not say so.
     """
     method = as_method(method)
     split = SplitSettings(split) if isinstance(split, str) else split
     task = prepare_task(dataset, window=window, label=label, split=split, test=test)
-    return Runner(progress).evaluate(task, method)
+    return Runner(progress).assess(task, method, healthy)
 
 
 class Runner:
@@ -44,22 +59,56 @@ class Runner:
     def __init__(self, progress: Progress = silent) -> None:
         self.progress = progress
         # Methods that are compared mostly share their features.
-        self.features = lru_cache(maxsize=4)(self._features)
+        self.features = lru_cache(maxsize=8)(self._features)
 
     def feature_batch(self, windows: Windows, batch: range, name: str, settings: FeatureSettings) -> Floats:
         return batch_features(windows, batch, name, settings)
 
     def fold(self, task: Task, features: Floats, fold: Fold, method: Method) -> FoldResult:
-        return run_fold(features, task.labels, fold, method)
+        return (
+            run_auto(task, features, fold, method) if method.is_auto else run_fold(features, task.labels, fold, method)
+        )
+
+    def assess(self, task: Task, method: Method, healthy: str | None = None) -> Evaluation:
+        """As `evaluate`, with what is needed to judge the score."""
+        healthy, result = healthy_class(task.labels, healthy), self.evaluate(task, method)
+        contrast = None
+        if not task.split.name.startswith("random"):
+            with suppress(GearfaultError):  # too few windows for it
+                at_random = make_split(task.windows, task.labels, SplitSettings("random", seed=method.seed))
+                contrast = self.evaluate(replace(task, split=at_random), method).accuracy
+        return replace(result, warnings=(*result.warnings, *caveats(task)), random_accuracy=contrast, healthy=healthy)
 
     def evaluate(self, task: Task, method: Method) -> Evaluation:
-        method = task.adapt(method)
+        method = method.suited_to(task.windows.dataset)
         features = self.features(task.windows, method.features, method.feature_settings)
         folds = self.progress(task.split.folds, "Training and testing")
         return task.conclude(method, (self.fold(task, features, fold, method) for fold in folds))
 
     def _features(self, windows: Windows, name: str, settings: FeatureSettings) -> Floats:
+        if name == AUTO:
+            return np.hstack([self.features(windows, x, settings) for x in available_features(windows, settings)])
         return extract_features(windows, name, settings, progress=self.progress, compute=self.feature_batch)
+
+
+def run_auto(task: Task, features: Floats, fold: Fold, method: Method) -> FoldResult:
+    """It is told which column the split changes, as a user would tell it, and nothing else of the test side."""
+    start, labels = perf_counter(), task.labels
+    validation = plan_validation(task.windows, labels, fold.train, task.split.column, method.seed)
+    with one_blas_thread():
+        model = Auto(auto_columns(task.windows, method.feature_settings), validation)
+        predicted = model.fit(features[fold.train], labels[fold.train]).predict(features[fold.test])
+    nowhere = np.empty((len(fold.test), 0))
+    return FoldResult(
+        fold.name,
+        len(fold.train),
+        labels[fold.test],
+        predicted,
+        nowhere,
+        None,
+        perf_counter() - start,
+        choice=model.choice_,
+    )
 
 
 def run_fold(features: Floats, labels: Array, fold: Fold, method: Method) -> FoldResult:

@@ -9,10 +9,10 @@ import numpy as np
 
 from gearfault_core.arrays import Array, Indices
 from gearfault_core.data.windows import Windows
+from gearfault_core.diagnosis.methods import check_classes
 from gearfault_core.errors import GearfaultError, check_integer, check_number, listing, look_up
 from gearfault_core.sampling import deal_groups, groups_per_class, rank_in_class
 
-MAX_CLASSES = 100
 MAX_COLUMN_VALUES = 100
 MAX_REPEATS = 100
 MIN_TRAINING_WINDOWS = 3
@@ -55,6 +55,8 @@ class Split:
     """Shown beside every score."""
     folds: tuple[Fold, ...]
     warnings: tuple[str, ...] = ()
+    column: str | None = None
+    """What differs between the sides, if a column says."""
 
 
 class _NotPossibleError(GearfaultError):
@@ -62,7 +64,7 @@ class _NotPossibleError(GearfaultError):
 
 
 def make_split(windows: Windows, labels: Array, settings: SplitSettings) -> Split:
-    _check_classes(labels)
+    check_classes(labels)
     draws: dict[frozenset[bytes], Split] = {}
     for repeat in range(settings.repeats):
         draw = SPLITS[settings.kind].make(windows, labels, replace(settings, seed=(settings.seed + repeat) % 2**32))
@@ -76,7 +78,7 @@ def make_split(windows: Windows, labels: Array, settings: SplitSettings) -> Spli
 
 def split_at(windows: Windows, labels: Array, training_recordings: int) -> Split:
     """Train on the first recordings, and test on the others."""
-    _check_classes(labels)
+    check_classes(labels)
     fold = _whole_recordings("test data", windows.recording >= training_recordings)
     return _checked(_without_copies(Split("separate test data", (fold,)), windows), windows, labels)
 
@@ -168,7 +170,7 @@ def _by_column(windows: Windows, labels: Array, settings: SplitSettings) -> Spli
     else:
         name = f"unseen {column} (trained on each of {len(distinct)} in turn, tested on the others)"
         folds = (_whole_recordings(f"trained on {column} {x}", values != x) for x in distinct)
-    return _without_copies(Split(name, tuple(folds)), windows)
+    return _without_copies(Split(name, tuple(folds), column=column), windows)
 
 
 def _whole_recordings(name: str, is_test: Array) -> Fold:
@@ -186,17 +188,7 @@ def _without_copies(split: Split, windows: Windows) -> Split:
             raise GearfaultError("Every training recording is also a test recording; test on other recordings.")
         folds.append(replace(fold, train=fold.train[~is_copy]))
     warning = f"The same samples are on both sides, so they are not trained on: {listing(sorted(copies), 3)}."
-    return Split(split.name, tuple(folds), (warning,) if copies else ())
-
-
-def _check_classes(labels: Array) -> None:
-    classes = sorted(set(labels))
-    if len(classes) < 2:
-        raise GearfaultError(f"There is only one class, {listing(classes)}; add recordings with another label.")
-    if len(classes) > MAX_CLASSES:
-        raise GearfaultError(
-            f"There are {len(classes):,} classes, and the limit is {MAX_CLASSES}; check the label column."
-        )
+    return replace(split, folds=tuple(folds), warnings=(warning,) if copies else ())
 
 
 def _checked(split: Split, windows: Windows, labels: Array) -> Split:

@@ -2,7 +2,9 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+import numpy as np
 
 from gearfault_core.arrays import Array
 from gearfault_core.data.cutting import cut_windows
@@ -10,9 +12,8 @@ from gearfault_core.data.dataset import Dataset
 from gearfault_core.data.windows import Windows
 from gearfault_core.diagnosis.methods import Method
 from gearfault_core.errors import GearfaultError
-from gearfault_core.evaluation.result import Evaluation, FoldResult
+from gearfault_core.evaluation.result import Evaluation, FoldResult, Sources
 from gearfault_core.evaluation.splits import Fold, Split, SplitSettings, make_split, split_at
-from gearfault_core.features.sets import READY_MADE
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,19 +28,28 @@ class Task:
     def warnings(self) -> tuple[str, ...]:
         return self.windows.dataset.warnings + self.windows.warnings + self.split.warnings
 
-    def adapt(self, method: Method) -> Method:
-        """Ready-made features go straight to the reducer, in place of the method's own."""
-        return replace(method, features=READY_MADE) if self.windows.dataset.feature_names else method
-
     def digest(self, fold: Fold) -> str:
         """Identifies all that a fold's result depends on, but for the method."""
-        parts = (self.windows.digest, self.labels.tolist(), fold.name, fold.train.tolist(), fold.test.tolist())
+        table = self.windows.dataset.table.drop(columns="path").to_csv()  # `auto` validates by its columns
+        parts = (
+            self.windows.digest,
+            self.labels.tolist(),
+            fold.name,
+            fold.train.tolist(),
+            fold.test.tolist(),
+            self.split.column,
+            table,
+        )
         return hashlib.sha256(repr(parts).encode()).hexdigest()
 
     def conclude(self, method: Method, folds: Iterable[FoldResult]) -> Evaluation:
         dataset = self.windows.dataset
         channels = () if dataset.feature_names else tuple(dict.fromkeys(dataset.table["channel"]))
-        return Evaluation(method.title, self.split.name, tuple(folds), channels, dataset.simulated, self.warnings)
+        tested = self.windows.recording[np.concatenate([fold.test for fold in self.split.folds])]
+        sources = Sources(tested, dataset.table["path"].to_numpy(dtype=object), dataset.origins)
+        return Evaluation(
+            method.title, self.split.name, tuple(folds), channels, dataset.simulated, self.warnings, sources
+        )
 
 
 def prepare_task(

@@ -1,18 +1,22 @@
 """The feature sets that pages and commands offer, and computing one for a data set's windows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from gearfault_core.arrays import Array, Floats
+from gearfault_core.arrays import Array, Floats, Indices
 from gearfault_core.data.windows import Windows
 from gearfault_core.dsp.filters import LowPass
 from gearfault_core.errors import GearfaultError, check_integer, look_up
-from gearfault_core.features.entropy import MAX_M, mfde, mpe, multivariate_rcmfde, rcmfde
-from gearfault_core.features.spectrum import magnitude_spectrum
-from gearfault_core.work import Progress, silent
+from gearfault_core.features import naming
+from gearfault_core.features.entropy import MAX_M, MAX_SCALES, mfde, mpe, multivariate_rcmfde, rcmfde
+from gearfault_core.features.envelope import envelope_bands, fault_heights, order_bands
+from gearfault_core.features.spectrum import log_spectrum, magnitude_spectrum
+from gearfault_core.features.statistics import time_statistics
+from gearfault_core.machine import Machine
+from gearfault_core.work import Progress, silent, thread_map
 
 
 @dataclass(frozen=True)
@@ -26,39 +30,106 @@ class FeatureSettings:
     mpe_m: int = 3
     low_pass: LowPass | None = None
     """Applied to each window first."""
+    machine: Machine | None = None
+    """For the fault frequencies."""
 
     def __post_init__(self) -> None:
+        check_integer("scales", self.scales, 1, MAX_SCALES)
         check_integer("mpe_m", self.mpe_m, 2, MAX_M)  # `mpe` would call it m, which is another setting here
 
 
 @dataclass(frozen=True)
 class FeatureSet:
     title: str
-    compute: Callable[[Floats, FeatureSettings], Floats]
-    """From ``(windows, channels, samples)`` to ``(windows, channels, features)``."""
+    compute: Callable[..., Floats]
+    """From ``(windows, channels, samples)`` and the settings to ``(windows, channels, features)``."""
+    names: Callable[[int, float | None, FeatureSettings], Sequence[str]]
+    """Of one channel's features, from the window's length, the sample rate and the settings."""
     is_joint: bool = False
     """Whether it gives one set of features for all channels, as ``(windows, features)``."""
     has_mixed_units: bool = False
     """If so, each feature is standardised on the training windows before it is reduced."""
+    needs_speed: bool = False
+    """If so, `compute` also takes the shaft's turns in each window."""
+    is_threaded: bool = False
+    """Whether `compute` already uses all cores."""
 
 
-def _dispersion(entropy: Callable[..., Floats]) -> Callable[[Floats, FeatureSettings], Floats]:
-    return lambda x, s: entropy(x, m=s.m, c=s.c, delay=s.delay, scales=s.scales)
+def _entropy(title: str, entropy: Callable[..., Floats], *, is_joint: bool = False) -> FeatureSet:
+    def compute(x: Floats, s: FeatureSettings) -> Floats:
+        own = {"m": s.mpe_m} if entropy is mpe else {"m": s.m, "c": s.c}
+        return entropy(x, **own, delay=s.delay, scales=s.scales)
+
+    return FeatureSet(title, compute, lambda n, hz, s: naming.numbered("scale", s.scales), is_joint, is_threaded=True)
 
 
-FEATURE_SETS = {
-    "rcmfde": FeatureSet("RCMFDE", _dispersion(rcmfde)),
-    "mfde": FeatureSet("MFDE", _dispersion(mfde)),
-    "mpe": FeatureSet("MPE", lambda x, s: mpe(x, m=s.mpe_m, delay=s.delay, scales=s.scales)),
-    "mvrcmfde": FeatureSet("Multivariate RCMFDE", _dispersion(multivariate_rcmfde), is_joint=True),
-    "spectrum": FeatureSet("Spectrum", lambda x, _: magnitude_spectrum(x)),
-    "raw": FeatureSet("Raw window", lambda x, _: x),
+def _fault_orders(settings: FeatureSettings) -> dict[str, float]:
+    if settings.machine is None:
+        raise GearfaultError("Fault frequencies need the machine's gears or bearings; give a machine file.")
+    return settings.machine.fault_orders
+
+
+SIGNAL_FEATURES = {
+    "rcmfde": _entropy("RCMFDE", rcmfde),
+    "mfde": _entropy("MFDE", mfde),
+    "mpe": _entropy("MPE", mpe),
+    "mvrcmfde": _entropy("Multivariate RCMFDE", multivariate_rcmfde, is_joint=True),
+    "spectrum": FeatureSet(
+        "Spectrum", lambda x, _: magnitude_spectrum(x), lambda n, hz, _: naming.lines(n // 2, n, hz)
+    ),
+    "raw": FeatureSet("Raw window", lambda x, _: x, lambda n, hz, _: naming.numbered("sample", n)),
+    "log-spectrum": FeatureSet(
+        "Log spectrum", lambda x, _: log_spectrum(x), lambda n, hz, _: naming.log_spectrum(n, hz)
+    ),
+    "statistics": FeatureSet(
+        "Time statistics", lambda x, _: time_statistics(x), lambda n, hz, _: naming.statistics(hz), has_mixed_units=True
+    ),
+    "envelope": FeatureSet(
+        "Envelope spectrum", lambda x, _: envelope_bands(x), lambda n, hz, _: naming.envelope(n, hz)
+    ),
+    "orders": FeatureSet(
+        "Orders", lambda x, _, turns: order_bands(x, turns), lambda *_: naming.orders(), needs_speed=True
+    ),
+    "faults": FeatureSet(
+        "Fault frequencies",
+        lambda x, s, turns: fault_heights(x, turns, list(_fault_orders(s).values())),
+        lambda n, hz, s: naming.faults(_fault_orders(s)),
+        needs_speed=True,
+    ),
 }
-SIGNAL_FEATURES = dict(FEATURE_SETS)
 READY_MADE = "ready-made"
-FEATURE_SETS[READY_MADE] = FeatureSet("Ready-made features", lambda x, _: x, has_mixed_units=True)
+FEATURE_SETS = SIGNAL_FEATURES | {
+    READY_MADE: FeatureSet("Ready-made features", lambda x, _: x, SIGNAL_FEATURES["raw"].names, has_mixed_units=True)
+}
 DEFAULT_FEATURES = "rcmfde"
 ENTROPIES = ("rcmfde", "mfde", "mpe")
+GENERAL_FEATURES = ("rcmfde", "log-spectrum", "statistics", "envelope")
+"""Those that `auto` has for any signal."""
+_PIECE_SAMPLES = 100_000
+
+
+def describe_features(windows: Windows, name: str, settings: FeatureSettings) -> list[str]:
+    names = windows.dataset.feature_names or FEATURE_SETS[name].names(windows.length, windows.sample_rate_hz, settings)
+    is_one = FEATURE_SETS[name].is_joint or windows.channel_count == 1
+    return list(names) if is_one else [f"{channel}: {x}" for channel in windows.dataset.channels[0] for x in names]
+
+
+def feature_count(name: str, window: int, channels: int, settings: FeatureSettings) -> int:
+    return len(FEATURE_SETS[name].names(window, None, settings)) * (1 if FEATURE_SETS[name].is_joint else channels)
+
+
+def available_features(windows: Windows, settings: FeatureSettings) -> tuple[str, ...]:
+    """The sets that `auto` chooses from. With a machine, an unknown speed is refused later, and not passed over."""
+    if windows.dataset.feature_names:
+        return (READY_MADE,)
+    return (*GENERAL_FEATURES, *["orders"] * windows.has_speeds, *["faults"] * (settings.machine is not None))
+
+
+def auto_columns(windows: Windows, settings: FeatureSettings) -> dict[str, Indices]:
+    """Where each of those lies when they stand side by side."""
+    names = available_features(windows, settings)
+    ends = np.cumsum([feature_count(name, windows.length, windows.channel_count, settings) for name in names])
+    return dict(zip(names, np.split(np.arange(ends[-1]), ends[:-1]), strict=True))
 
 
 def batch_features(windows: Windows, batch: range, name: str, settings: FeatureSettings) -> Floats:
@@ -66,10 +137,16 @@ def batch_features(windows: Windows, batch: range, name: str, settings: FeatureS
         raise GearfaultError("The data is ready-made features, and this needs signals; give the recordings instead.")
     if name == READY_MADE and not windows.dataset.feature_names:
         raise GearfaultError("The data is signals; choose a feature set, or set its shape to features.")
-    samples = windows.samples(batch)
+    chosen, samples = FEATURE_SETS[name], windows.samples(batch)
     if settings.low_pass:
         samples = settings.low_pass.apply(samples, windows.sample_rate_hz)
-    return FEATURE_SETS[name].compute(samples, settings).reshape(len(batch), -1)
+    turns = [windows.turns[batch]] if chosen.needs_speed else []
+    size = len(batch) if chosen.is_threaded else max(1, _PIECE_SAMPLES // samples[0].size)
+
+    def compute(first: int) -> Floats:
+        return chosen.compute(samples[first : first + size], settings, *(x[first : first + size] for x in turns))
+
+    return np.concatenate(thread_map(compute, range(0, len(batch), size))).reshape(len(batch), -1)
 
 
 def extract_features(

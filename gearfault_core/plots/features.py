@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from gearfault_core.arrays import Array, Floats
 from gearfault_core.features.sets import class_curves
 from gearfault_core.plots.curves import curves_figure
-from gearfault_core.plots.style import Colours, finish, plain
+from gearfault_core.plots.style import ACCENT, Colours, finish, plain
 from gearfault_core.plots.waveforms import extremes
 from gearfault_core.sampling import subsample
 
@@ -42,6 +42,14 @@ def profile_figure(values: Floats, names: Sequence[str], labels: Array, colours:
     shown = range(0, len(names), -(-len(names) // _MOST_TICKS))
     figure.update_xaxes(title="Feature", tickvals=[i + 1 for i in shown], ticktext=[plain(names[i]) for i in shown])
     return figure.update_yaxes(title="Standard deviations from the mean")
+
+
+def bands_figure(separation: Floats, rate_hz: float | None) -> go.Figure:
+    """How well each band of a log spectrum separates the classes."""
+    frequencies = np.arange(1, len(separation) + 1) / (2 * len(separation)) * (rate_hz or 1)
+    figure = go.Figure(go.Bar(x=frequencies, y=separation, marker_color=ACCENT, name=""))
+    figure.update_xaxes(title="Frequency (Hz)" if rate_hz else "Frequency over the sample rate")
+    return finish(figure.update_yaxes(title="Separation", range=[0, 1]), 300)
 
 
 def scatter_figure(points: Floats, labels: Array, names: Array, colours: Colours, dimensions: int) -> go.Figure:

@@ -1,22 +1,25 @@
 """The settings that the analysis pages share, in the sidebar."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import streamlit as st
 
-from gearfault_core.data.cutting import DEFAULT_WINDOW, default_window
+from gearfault_core.data.cutting import DEFAULT_WINDOW, cut_windows, default_window
 from gearfault_core.data.dataset import Dataset
-from gearfault_core.diagnosis.methods import Method
+from gearfault_core.diagnosis.methods import CLASSIFIERS, METHODS, Method
 from gearfault_core.dsp import filters
 from gearfault_core.errors import GearfaultError
 from gearfault_core.evaluation.splits import COLUMN_SPLITS, SPLITS, SplitSettings
 from gearfault_core.evaluation.task import Task, prepare_task
 from gearfault_core.features.entropy import MAX_CLASSES, MAX_M, MAX_SCALES
 from gearfault_core.features.sets import FEATURE_SETS, READY_MADE, SIGNAL_FEATURES, FeatureSet, FeatureSettings
+from gearfault_core.io.files import naming
+from gearfault_core.io.machine_file import parse_machine
 from gearfault_core.reduction.mlda import COEFFICIENT_RANGE
-from gearfault_core.reduction.reducers import MAX_DIMENSIONS, ReducerSettings
+from gearfault_core.reduction.reducers import MAX_DIMENSIONS, REDUCERS, ReducerSettings
 from pages._ui import state
-from pages._ui.widgets import choose, number, pick, switch
+from pages._ui.widgets import choose, kept_uploads, number, pick, switch
 
 _LOW_PASS_FIELDS = {
     "pass_hz": ("Pass band to (Hz)", "Lower frequencies are kept."),
@@ -36,6 +39,12 @@ class Analysis:
     @property
     def feature_sets(self) -> dict[str, FeatureSet]:
         return {READY_MADE: FEATURE_SETS[READY_MADE]} if self.dataset.feature_names else SIGNAL_FEATURES
+
+    @property
+    def digest(self) -> tuple[object, ...]:
+        """Changes with the samples, the table and these settings."""
+        windows = cut_windows(self.dataset, self.window)
+        return windows.digest, self.dataset.table.to_csv(), self.label, self.features
 
     def task(self, split: SplitSettings) -> Task:
         return prepare_task(self.dataset, window=self.window, label=self.label, split=split)
@@ -80,26 +89,41 @@ def _window_key(usual: int) -> str:
 
 
 def split_and_method(chosen: Analysis) -> tuple[SplitSettings, Method]:
-    """The split, and the default method under the sidebar's settings."""
     with st.sidebar:
         kind = choose("Split", SPLITS, "auto", "split")
         columns = [name for name in chosen.dataset.grouping_columns if name != chosen.label]
         column = pick("Column to split by", columns, "column") if kind in COLUMN_SPLITS else None
-        with st.expander("Reduction"):
-            reduction = _reducer_settings()
-        with st.expander("Search and seed"):
-            population = number("Population", "population", Method.population, 2, 200, "Predators in the MPA.")
-            iterations = number("Iterations", "iterations", Method.iterations, 1, 1000, "Moves of each.")
-            seed = number("Seed", "seed", 0, 0, 2**32 - 1, "For the split and the search.")
+    method = fitting_method(chosen)
     if kind in COLUMN_SPLITS and not columns:
         raise GearfaultError("No column tells the recordings apart; fill in load or shaft_rpm on the Data page.")
-    return SplitSettings(kind, column, seed), Method(
-        feature_settings=chosen.features,
-        reducer_settings=reduction,
-        population=population,
-        iterations=iterations,
-        seed=seed,
+    return SplitSettings(kind, column, method.seed), method
+
+
+def fitting_method(chosen: Analysis) -> Method:
+    """The RCMFDE paper's method, under the sidebar's settings."""
+    with st.sidebar.expander("Reduction"):
+        reduction = _reducer_settings()
+    with st.sidebar.expander("Search and seed"):
+        search = {
+            "population": number("Population", "population", Method.population, 2, 200, "Predators in the MPA."),
+            "iterations": number("Iterations", "iterations", Method.iterations, 1, 1000, "Moves of each."),
+            "seed": number("Seed", "seed", 0, 0, 2**32 - 1, "For the split and the search."),
+        }
+    return Method(feature_settings=chosen.features, reducer_settings=reduction, **search)
+
+
+def named_method(chosen: Analysis, method: Method) -> Method:
+    """In the page itself: a named method, and any changes to its steps."""
+    name = pick("Method", list(METHODS), "method")
+    if METHODS[name].is_auto:
+        return method.with_steps_of(METHODS[name])
+    steps: dict[str, dict[str, Any]] = {"features": chosen.feature_sets, "reducer": REDUCERS, "classifier": CLASSIFIERS}
+    # Keyed by the method, so that each starts from its own steps.
+    features, reducer, classifier = (
+        choose(step.capitalize(), registry, getattr(METHODS[name], step), f"{step}-{name}")
+        for step, registry in steps.items()
     )
+    return replace(method, features=features, reducer=reducer, classifier=classifier)
 
 
 def _feature_settings() -> FeatureSettings:
@@ -118,7 +142,13 @@ def _feature_settings() -> FeatureSettings:
             name: number(label, name, getattr(filters.LowPass, name), *filters.RANGES[name], hint)
             for name, (label, hint) in _LOW_PASS_FIELDS.items()
         }
-    return FeatureSettings(**entropy, low_pass=filters.LowPass(**limits) if is_on else None)
+    machine = None
+    with st.expander("Machine"):
+        files = kept_uploads("Gears and bearings (TOML), for fault frequencies", "machine", many=False)
+    for name, data in files.values():
+        with naming(name):
+            machine = parse_machine(data)
+    return FeatureSettings(**entropy, low_pass=filters.LowPass(**limits) if is_on else None, machine=machine)
 
 
 def _reducer_settings() -> ReducerSettings:

@@ -5,6 +5,8 @@ from typing import Any
 
 import streamlit as st
 
+from gearfault_core.errors import listing
+
 
 def choose(label: str, registry: Mapping[str, Any], default: str, key: str) -> str:
     """One of a registry's names, shown by title."""
@@ -50,3 +52,20 @@ def started(label: str, key: str, inputs: Hashable) -> bool:
     if inputs not in pressed:
         st.button(label, type="primary", key=key, on_click=pressed.add, args=(inputs,))
     return inputs in pressed
+
+
+def kept_uploads(label: str, key: str, *, many: bool) -> dict[str, tuple[str, bytes]]:
+    """Each file's name and content. They outlast a page change, which empties the box, until it is used again."""
+
+    def keep() -> None:
+        files = st.session_state[box] if many else filter(None, [st.session_state[box]])
+        st.session_state[f"{key}-files"] = {file.file_id: (file.name, file.getvalue()) for file in files}
+
+    box = f"{key}-box"
+    is_shown = st.file_uploader(label, accept_multiple_files=many, key=box, on_change=keep)
+    kept = st.session_state.get(f"{key}-files", {})
+    if kept and not is_shown:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(f"In use: {listing((name for name, _ in kept.values()), 3)}")
+            st.button("Remove", key=f"{key}-remove", on_click=kept.clear)
+    return kept

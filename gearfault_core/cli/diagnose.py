@@ -1,0 +1,21 @@
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from gearfault_core.cli.options import add_source_options, load
+from gearfault_core.cli.output import progress, records, report, table_lines
+from gearfault_core.diagnosis.model_file import load_model
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a file that 'gearfault train' wrote")
+    add_source_options(parser)
+
+
+def run(options: Namespace) -> None:
+    model = load_model(options.model)
+    result = model.diagnose(load(options.data, options), progress=progress)
+    recordings: list[dict[str, Any]] = [row | {"along_time": []} for row in records(result.recordings)]
+    for window in records(result.windows):
+        recordings[window.pop("recording")]["along_time"].append(window)
+    lines = [f"Model: {model.about['method']}, trained on {model.about['data']}", "", *table_lines(result.recordings)]
+    report(options, {"model": model.about["method"], "recordings": recordings}, lines, result.warnings)

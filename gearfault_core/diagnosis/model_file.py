@@ -1,0 +1,157 @@
+"""The model file: a zip of `model.json` and NumPy arrays. Loading it runs no code and no search."""
+
+import io
+import json
+from dataclasses import asdict
+from importlib.metadata import version
+from os import PathLike
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import numpy as np
+
+from gearfault_core.arrays import Array
+from gearfault_core.classify.novelty import Novelty
+from gearfault_core.data.rates import Sampling
+from gearfault_core.diagnosis.model import Inputs, Model
+from gearfault_core.diagnosis.steps import Step, apply_steps
+from gearfault_core.dsp.filters import LowPass
+from gearfault_core.errors import GearfaultError, check_integer, check_number
+from gearfault_core.features.sets import FeatureSettings, feature_count
+from gearfault_core.io.archive import members
+from gearfault_core.io.export import write_file
+from gearfault_core.io.files import naming, read_bytes
+from gearfault_core.io.machine_file import machine_content, machine_from
+from gearfault_core.io.table import Data
+
+FORMAT, VERSION = "gearfault-model", 1
+_HEADER = "model.json"
+_FOREIGN = "It is not a Gearfault model; make one with 'gearfault train'."
+_ABOUT = {"method": str, "data": str, "simulated": bool, "validation": str, "validation_accuracy": float, "reason": str}
+
+
+def save_model(model: Model, path: str | PathLike[str]) -> None:
+    """Replaces the file in one step."""
+    write_file(path, model_bytes(model))
+
+
+def load_model(path: str | PathLike[str]) -> Model:
+    with naming(str(path)):
+        return parse_model(read_bytes(Path(path)))
+
+
+def model_bytes(model: Model) -> bytes:
+    inputs, machine = asdict(model.inputs), model.inputs.settings.machine
+    inputs["settings"]["machine"] = machine and machine_content(machine)
+    header = {
+        "format": FORMAT,
+        "version": VERSION,
+        "written_by": version("gearfault"),
+        "classes": model.classes,
+        "inputs": inputs,
+        "steps": [{"kind": step.kind, "arrays": list(step.arrays)} for step in model.steps],
+        "sharpness": model.sharpness,
+        "novelty": {"noise": model.novelty.noise, "limit": model.novelty.limit},
+        "about": model.about,
+    }
+    arrays = {f"step{i}/{name}": x for i, step in enumerate(model.steps) for name, x in step.arrays.items()}
+    arrays |= {"novelty/means": model.novelty.means, "novelty/spreads": model.novelty.spreads}
+    content = io.BytesIO()
+    with ZipFile(content, "w", ZIP_DEFLATED) as archive:
+        archive.writestr(_HEADER, json.dumps(header, indent=2, allow_nan=False, default=np.generic.item))
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as file:
+                np.save(file, array, allow_pickle=False)
+    return content.getvalue()
+
+
+def parse_model(data: Data) -> Model:
+    if data[:2] != b"PK" or _HEADER not in (files := members(data)):
+        raise GearfaultError(_FOREIGN)
+
+    def array(name: str) -> Array:
+        values = np.load(io.BytesIO(files[f"{name}.npy"]()), allow_pickle=False)
+        if values.dtype.kind not in "if" or not np.isfinite(values).all():
+            raise ValueError(name)
+        return values
+
+    try:
+        header = json.loads(files[_HEADER]())
+        is_ours = isinstance(header, dict) and header.get("format") == FORMAT
+        if is_ours and header["version"] == VERSION:
+            return _checked(_model(header, array))
+        is_newer = is_ours and header["version"] > VERSION
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        ArithmeticError,
+        MemoryError,
+        EOFError,
+        RecursionError,
+    ) as error:
+        raise GearfaultError("The model is damaged; copy it again, or train it again.") from error
+    if is_newer:
+        raise GearfaultError(
+            f"It has format {header['version']}, newer than this Gearfault's {VERSION}; upgrade Gearfault."
+        )
+    raise GearfaultError(_FOREIGN)
+
+
+def _model(header: dict[str, Any], array: Any) -> Model:
+    inputs: dict[str, Any] = {name: tuple(x) if isinstance(x, list) else x for name, x in header["inputs"].items()}
+    settings = inputs["settings"]
+    parts = {
+        "low_pass": settings["low_pass"] and LowPass(**settings["low_pass"]),
+        "machine": settings["machine"] and machine_from(settings["machine"]),
+    }
+    inputs |= {
+        "settings": FeatureSettings(**settings | parts),
+        "sampling": inputs["sampling"] and Sampling(**inputs["sampling"]),
+    }
+    steps = (
+        Step(step["kind"], {name: array(f"step{i}/{name}") for name in step["arrays"]})
+        for i, step in enumerate(header["steps"])
+    )
+    novelty = Novelty(array("novelty/means"), array("novelty/spreads"), **header["novelty"])
+    about = {name: kind(header["about"][name]) for name, kind in _ABOUT.items()}
+    about["warnings"] = list(map(str, header["about"]["warnings"]))
+    of_window, of_recording = map(float, header["sharpness"])
+    return Model(tuple(header["classes"]), Inputs(**inputs), tuple(steps), (of_window, of_recording), novelty, about)
+
+
+def _checked(model: Model) -> Model:
+    """Its parts must fit each other, so that a damaged one is refused now and not in the middle of a diagnosis."""
+    inputs = model.inputs
+    check_integer("window", inputs.window, 1, 100_000_000)
+    check_integer("channels", inputs.channel_count, 1, 256)
+    speeds = [x for pair in [inputs.shaft_rpm] if pair for x in (pair[0], pair[1])]
+    rates = [inputs.sampling.rate_hz] if inputs.sampling else []
+    for number in (
+        *model.sharpness,
+        model.novelty.limit,
+        model.novelty.noise + 1,
+        *speeds,
+        *rates,
+        model.novelty.spreads.min(),
+    ):
+        check_number("a number", number, 1e-300, 1e300)
+    width, general = (
+        sum(feature_count(name, inputs.window, inputs.channel_count, inputs.settings) for name in names)
+        for names in (inputs.features, inputs.novelty_features)
+    )
+    shapes = (
+        apply_steps(model.steps, np.zeros((1, width))).shape,
+        model.novelty.means.shape,
+        model.novelty.spreads.shape,
+    )
+    are_text = all(isinstance(x, str) for x in (*model.classes, *inputs.channels, *inputs.feature_names))
+    if (
+        shapes != ((1, len(model.classes)), (len(model.classes), general), (general,))
+        or len(set(model.classes)) < 2
+        or not are_text
+    ):
+        raise ValueError("its parts do not fit")
+    return model

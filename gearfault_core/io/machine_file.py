@@ -1,0 +1,108 @@
+"""The machine file: gear stages and bearings, in TOML."""
+
+import tomllib
+from dataclasses import asdict
+from math import cos, radians
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from gearfault_core.errors import GearfaultError, check_integer, check_number, listing, look_up
+from gearfault_core.io.files import naming, read_bytes
+from gearfault_core.io.limits import check_limit
+from gearfault_core.io.table import Data
+from gearfault_core.io.text.source import Text
+from gearfault_core.machine import Bearing, Machine, MountedBearing, ParallelStage, PlanetaryStage
+
+_STAGES: dict[str, tuple[Any, tuple[str, ...]]] = {
+    "planetary": (PlanetaryStage, ("sun", "planet", "ring", "planets")),
+    "parallel": (ParallelStage, ("driver", "driven")),
+}
+_ORDERS = ("outer", "inner", "ball", "cage")
+_MOST_PARTS = 50
+
+
+def read_machine(path: str | PathLike[str]) -> Machine:
+    with naming(str(path)):
+        return parse_machine(read_bytes(Path(path)))
+
+
+def parse_machine(data: Data) -> Machine:
+    check_limit(len(data), 1_000_000, "bytes", "give a machine file")
+    try:
+        return machine_from(tomllib.loads(Text.of(data).utf8().decode()))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise GearfaultError(f"It is not valid TOML: {error}.") from error
+
+
+def machine_from(content: Any) -> Machine:
+    given = _fields(content, "The machine file", (), ("stage", "bearing", "name"))
+    stages, bearings = (given.get(kind, []) for kind in ("stage", "bearing"))
+    if not isinstance(stages, list) or not isinstance(bearings, list) or not stages + bearings:
+        raise GearfaultError("It describes no part; add a [[stage]] or a [[bearing]].")
+    check_limit(len(stages + bearings), _MOST_PARTS, "stages and bearings", "keep those near the sensor")
+    mounted = tuple(_bearing(x, number, len(stages)) for number, x in enumerate(bearings, 1))
+    if len({bearing.name for bearing in mounted}) < len(mounted):
+        raise GearfaultError("Two bearings have the same name; rename one.")
+    return Machine(tuple(_stage(x, number) for number, x in enumerate(stages, 1)), mounted)
+
+
+def machine_content(machine: Machine) -> dict[str, Any]:
+    """What `machine_from` takes."""
+    kinds = {stage: name for name, (stage, _) in _STAGES.items()}
+    return {
+        "stage": [{"kind": kinds[type(stage)], **asdict(stage)} for stage in machine.stages],
+        "bearing": [
+            {"name": x.name, "shaft": x.after_stage, "orders": {name: getattr(x, name) for name in _ORDERS}}
+            for x in machine.bearings
+        ],
+    }
+
+
+def _fields(table: Any, where: str, needed: tuple[str, ...], optional: tuple[str, ...] = ()) -> dict[str, Any]:
+    """A misspelt key is refused, as it would otherwise change a frequency unnoticed."""
+    given = {key.casefold(): value for key, value in table.items()} if isinstance(table, dict) else {}
+    if unknown := [key for key in given if key not in needed + optional]:
+        raise GearfaultError(f"{where} has {listing(unknown)}; its keys are {', '.join(needed + optional)}.")
+    if missing := [key for key in needed if key not in given]:
+        raise GearfaultError(f"{where} lacks {listing(missing)}; add it.")
+    return given
+
+
+def _stage(table: Any, number: int) -> PlanetaryStage | ParallelStage:
+    every_count = tuple(name for _, names in _STAGES.values() for name in names)
+    kind = _fields(table, f"Stage {number}", ("kind",), ("name", *every_count))["kind"]
+    make, names = look_up("kind of stage", str(kind).casefold(), _STAGES)
+    given = _fields(table, f"Stage {number}", names, ("kind", "name"))
+    for name in names:
+        check_integer(f"Stage {number}'s {name}", given[name], 1, 10_000)
+    return make(**{name: given[name] for name in names})
+
+
+def _bearing(table: Any, number: int, stages: int) -> MountedBearing:
+    where = f"Bearing {number}"
+    given = _fields(table, where, (), ("name", "shaft", "orders", "geometry"))
+    if ("orders" in given) == ("geometry" in given):
+        raise GearfaultError(f"{where} needs either orders or geometry; give one.")
+    if "orders" in given:
+        orders = _fields(given["orders"], f"{where}'s orders", _ORDERS)
+    else:
+        sizes = ("elements", "element_diameter", "pitch_diameter")
+        geometry = {"contact_angle_deg": 0} | _fields(
+            given["geometry"], f"{where}'s geometry", sizes, ("contact_angle_deg",)
+        )
+        check_integer(f"{where}'s elements", geometry["elements"], 3, 1000)
+        check_number(f"{where}'s pitch_diameter", geometry["pitch_diameter"], 1e-6, 1e6)
+        check_number(
+            f"{where}'s element_diameter", geometry["element_diameter"], 1e-7, 0.9 * geometry["pitch_diameter"]
+        )
+        check_number(f"{where}'s contact_angle_deg", geometry["contact_angle_deg"], 0, 90)
+        ratio = geometry["element_diameter"] / geometry["pitch_diameter"]
+        bearing = Bearing(geometry["elements"], ratio, cos(radians(geometry["contact_angle_deg"])))
+        orders = {name: getattr(bearing, f"{name}_order") for name in _ORDERS}
+    for name, order in orders.items():
+        check_number(f"{where}'s {name} order", order, 0.01, 1000)
+    shaft = given.get("shaft", 0)
+    shaft = {"input": 0, "output": stages}.get(shaft.casefold(), shaft) if isinstance(shaft, str) else shaft
+    check_integer(f"{where}'s shaft", shaft, 0, stages)
+    return MountedBearing(str(given.get("name", f"bearing {number}")), **orders, after_stage=shaft)

@@ -1,0 +1,49 @@
+import numpy as np
+
+from gearfault_core import load_dataset, train
+from gearfault_core.diagnosis.model_file import model_bytes
+from tests.samples import csv, tone, tone_files
+from tests.test_auto import BEARING
+from tests.test_pages import click, start, traces, type_in, visit
+
+NEW = {"a.csv": csv(x=tone(40, 77)), "odd.csv": csv(x=tone(5, 78))}
+
+
+def verdicts(app):
+    assert not app.exception
+    return app.dataframe[0].value["verdict"].tolist()
+
+
+def drop(app, key, files):
+    for name, data in files.items():
+        app.file_uploader(key=f"{key}-box").upload(name, data)
+    return app.run()
+
+
+def test_a_model_trained_here_gives_verdicts_until_its_data_changes():
+    app = drop(click(visit(start(tone_files()), "diagnose"), "Train"), "new", NEW)
+    assert verdicts(app) == ["worn", "unknown"]
+    assert [trace["name"] for trace in traces(app)[0]] == ["healthy", "worn"]
+    assert verdicts(visit(visit(app, "features"), "diagnose")) == ["worn", "unknown"]
+    type_in(app, 0, label="worn")
+    assert (len(app.run().dataframe), app.button(key="train").label) == (0, "Train")
+
+
+def test_a_saved_model_needs_no_other_data(folder):
+    app = visit(start(), "diagnose")
+    app.segmented_control(key="model-source").set_value("Open a saved model").run()
+    assert "not a Gearfault model" in drop(app, "model", {"m.gearfault": b"junk"}).error[0].value
+    drop(app, "model", {"m.gearfault": model_bytes(train(load_dataset(folder), window=500))})
+    assert verdicts(drop(app, "new", NEW)) == ["worn", "unknown"]
+
+
+def test_auto_beside_the_papers_and_with_a_machine_file():
+    app = visit(start(tone_files()), "classification")
+    assert [x.label for x in app.metric] == ["Accuracy", "Chance", "On random windows", "Missed faults", "False alarms"]
+    app.session_state.iterations = 1
+    app.segmented_control(key="classification-view").set_value("Beside the papers").run()
+    assert click(app, "Rank 3").dataframe[0].value["features"].tolist() == ["auto", "RCMFDE", "Spectrum"]
+    app.segmented_control(key="classification-view").set_value("One method").run()
+    assert "need the speed" in drop(app, "machine", {"m.toml": BEARING}).error[0].value
+    type_in(app, np.s_[:], shaft_rpm=1500.0)
+    assert app.run().metric[0].value == "100.0%"

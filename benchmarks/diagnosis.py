@@ -58,7 +58,7 @@ def minirocket(task: Task) -> dict[str, float]:
             classes=np.unique(task.labels, return_inverse=True)[1],
             is_test=[np.isin(rows, fold.test) for fold in task.split.folds],
         )
-        return json.loads(subprocess.run([*PEER, path], check=True, capture_output=True).stdout)
+        return json.loads(subprocess.run([*map(str, PEER), path], check=True, capture_output=True).stdout)
 
 
 def unknowns(name: str, data: Dataset, column: str, *, has_targets: bool) -> Iterator[Figure]:

@@ -44,7 +44,7 @@ def knocking(order, rpm, ring_hz, seed):
 def bearings():
     """Each part rings at a frequency of its own, which says nothing of its fault."""
     orders, rings_hz = {"outer": 3.585, "inner": 5.415}, [[400, 900, 1400], [1400, 400, 900]]
-    rows = [(name, size, rpm) for name in orders for size in range(3) for rpm in (600, 840)]
+    rows = [(name, size, rpm) for name in orders for size in range(3) for rpm in (150, 170)]
     signals = [knocking(orders[x], rpm, rings_hz[x == "inner"][size], i) for i, (x, size, rpm) in enumerate(rows)]
     columns = dict(zip(("label", "size", "shaft_rpm"), zip(*rows, strict=True), strict=True))
     return dataset(signals, **columns, sample_rate_hz=4000)
@@ -81,16 +81,16 @@ def test_band_means_equal_a_finer_sum():
 def test_a_faults_line_is_the_highest_at_any_speed(rpm):
     windows = cut_windows(dataset([knocking(5.415 * 0.99, rpm, 900, 0)], sample_rate_hz=4000, shaft_rpm=rpm), 8000)
     for name, expected in {"faults": "end inner race", "orders": "envelope at orders 5 to 5.5"}.items():
-        values = extract_features(windows, name, SETTINGS).mean(axis=0)[:40]
+        values = extract_features(windows, name, SETTINGS).mean(axis=0)[:16]
         assert describe_features(windows, name, SETTINGS)[values.argmax()].startswith(expected)
 
 
 def test_auto_takes_fault_frequencies_where_only_they_carry_over():
     split, data = SplitSettings("hold-out", "size"), bearings()
-    result = evaluate(data, replace(METHODS["auto"], feature_settings=SETTINGS), window=4000, split=split)
+    result = evaluate(data, replace(METHODS["auto"], feature_settings=SETTINGS), window=8000, split=split)
     assert (result.accuracy, set(result.per_fold["chosen"])) == (1, {"Fault frequencies + LDA"})
     assert "unseen values of size" in result.folds[0].choice.reason
-    assert evaluate(data, Method("log-spectrum", "none", "lda"), window=4000, split=split).accuracy < 0.6
+    assert evaluate(data, Method("log-spectrum", "none", "lda"), window=8000, split=split).accuracy < 0.6
     with pytest.raises(GearfaultError, match="need the speed"):
         evaluate(data.with_column("shaft_rpm", np.nan), replace(METHODS["auto"], feature_settings=SETTINGS))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from gearfault_core.cli import main
+from gearfault_core.io.machine_file import parse_machine
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -16,9 +17,16 @@ def blocks(page, language):
     return "".join(re.findall(f"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL))
 
 
-def test_python_examples(capsys):
+def test_python_examples(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     exec(blocks("docs/python.md", "python"), {})
     assert "(4, 10, 25)" in capsys.readouterr().out
+
+
+def test_the_machine_files_example():
+    assert parse_machine(blocks("docs/data.md", "toml").encode()).fault_orders["stage 2 driven"] == pytest.approx(
+        0.29 / 6
+    )
 
 
 def test_command_examples(tmp_path, monkeypatch):

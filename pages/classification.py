@@ -4,12 +4,12 @@ from typing import Any
 import streamlit as st
 
 from gearfault_core.diagnosis.methods import CLASSIFIERS, METHODS, QUICK_CLASSIFIER, Method
+from gearfault_core.diagnosis.trust import healthy_class
 from gearfault_core.errors import listing
 from gearfault_core.evaluation.compare import DEFAULT_REPEATS, RANKING_CAVEAT, compare_on
 from gearfault_core.evaluation.result import Evaluation
 from gearfault_core.evaluation.splits import MAX_REPEATS, SplitSettings
 from gearfault_core.evaluation.task import Task
-from gearfault_core.evaluation.trust import healthy_class
 from gearfault_core.plots.scores import confusion_figure, convergence_figure, ranking_figure
 from gearfault_core.reduction.reducers import REAL_REDUCERS, REDUCERS
 from pages._ui import settings, show, widgets

@@ -63,28 +63,35 @@ def diagnose(model: Model) -> Diagnosis | None:
     with st.container(horizontal=True):
         rate_hz = widgets.number("Sample rate (Hz)", "new-rate", None, *RATE_RANGE_HZ, "If the files do not say.")
         rpm = widgets.number("Shaft speed (rpm)", "new-rpm", None, 0.001, 1e7, "If no manifest says.")
+        channel = st.text_input(
+            "Channel",
+            key="new-channel",
+            help="If it is named differently now.",
+            placeholder="As trained",
+            persist_state="session",
+        )
 
     def work() -> Diagnosis:
-        data = dataset_from_uploads(
-            files.values(), lambda _: ReadOptions(sample_rate_hz=rate_hz), progress=show.progress
-        )
-        return model.diagnose(data.with_column("shaft_rpm", rpm) if rpm else data, progress=show.progress)
+        options = ReadOptions(shape="features" if model.inputs.feature_names else None)
+        data = dataset_from_uploads(files.values(), lambda _: options, progress=show.progress)
+        data = data.with_blanks_filled("sample_rate_hz", rate_hz).with_blanks_filled("shaft_rpm", rpm)
+        return model.diagnose(data.with_column("channel", channel) if channel else data, progress=show.progress)
 
-    return remembered("diagnosis", (model, *files, rate_hz, rpm), work) if files else None
+    return remembered("diagnosis", (model, *files, rate_hz, rpm, channel), work) if files else None
 
 
 def verdicts(result: Diagnosis) -> None:
     table = result.recordings
     st.subheader("Verdicts")
     st.caption(
-        f"Confidence is the chance that a verdict is right, if the recording is of a known class. One whose novelty "
-        f"is above 1 is {UNKNOWN}: further from every class than any recording in validation."
+        "Confidence is how often such a verdict was right in validation, and holds only for recordings like those. "
+        f"One with a novelty above 1 is {UNKNOWN}: further from every class than any recording in validation."
     )
     show.table(table)
     show.warnings(result.warnings)
     show.download("Download the verdicts", table.copy, "verdicts.csv")
     st.subheader("Along time")
-    row = st.selectbox("Recording", table.index, format_func=table["path"].get)
+    row = st.selectbox("Recording", table.index[table["windows"] > 0], format_func=table["path"].get)
     if table["verdict"][row] == UNKNOWN:
         st.caption("This recording is like no class, so the lines show only which is least unlike it.")
     show.chart(timeline_figure(result, row), "timeline")

@@ -19,6 +19,7 @@ from gearfault_core.diagnosis.export import steps_of
 from gearfault_core.diagnosis.methods import CLASSIFIERS, METHODS
 from gearfault_core.diagnosis.model_file import model_bytes, parse_model
 from gearfault_core.diagnosis.steps import apply_steps
+from gearfault_core.io.uploads import dataset_from_uploads
 from gearfault_core.reduction.reducers import REDUCERS, NamedReducer
 from tests.samples import csv, dataset, noise_dataset, tone, upload, zipped
 
@@ -201,3 +202,63 @@ def test_the_commands(folder, tmp_path, capsys):
     assert main(["diagnose", str(tmp_path / "new.csv"), str(folder)]) == 2
     assert main(["train", str(folder), "--window", "500", "-o", str(folder / "worn/run0.csv")]) == 2
     assert main(["evaluate", str(folder), "--dimensions", "3"]) == 2
+
+
+def two_sensors(names, periods):
+    recordings = [
+        Recording(f"r{i}", {"a": tone(None, i), name: tone(period, [i, 1])})
+        for i, (name, period) in enumerate(zip(names, periods, strict=True))
+    ]
+    return Dataset(recordings, pd.DataFrame({"label": list(map(str, periods)), "channel": names}))
+
+
+def test_no_other_channel_is_used_unasked():
+    data = two_sensors(["b0", "b1", "b0", "b1"], [None, None, 40, 40])
+    trained = train(data, window=500)
+    assert trained.diagnose(Dataset(data.recordings)).recordings["channel"].tolist() == ["b0", "b1"] * 2
+    assert (
+        "as was asked, but the model was trained on 'b0', 'b1'" in trained.diagnose(data.with_channel("a")).warnings[0]
+    )
+    with pytest.raises(GearfaultError, match="choose the channel"):
+        trained.diagnose(Dataset(two_sensors(["b7"], [40]).recordings))
+    both = train(two_sensors(["b"] * 4, [None, None, 40, 40]).with_channel("a", "b"), window=500)
+    assert both.diagnose(two_sensors(["b"], [40]).with_channel("b", "a")).recordings["verdict"][0] == "40"
+
+
+def test_one_bad_training_file_is_named_and_does_not_widen_what_is_known():
+    hum = dataset([tone(7, 0) + 99 * np.sin(np.arange(6000) / 9)], label=["healthy"], sample_rate_hz=2000, path=["hum"])
+    trained = train(rig() + hum, window=500)
+    assert "so check them: 'hum'" in " ".join(trained.about["warnings"])
+    assert trained.diagnose(dataset([tone(5, 0)])).recordings["verdict"][0] == "unknown"
+
+
+def test_a_late_fault_is_not_outvoted_in_silence():
+    trained = train(rig() + rig(5), window=500)
+    result = trained.diagnose(dataset([np.r_[tone(None, 30, 20_000), tone(40, 31, 2000)]], sample_rate_hz=2000))
+    assert result.warnings == ("r0.csv: 4 windows on end from 10 s look like 'worn', unlike the rest.",)
+
+
+def test_every_file_of_a_batch_has_its_row(model):
+    files = {
+        "a": csv(x=tone(40, 1)),
+        "b": b"",
+        "c": csv(x=tone(40, 2, 99)),
+        "d": b"fs=500 Hz\n" + csv(x=tone(40, 3)),
+        "e": csv(x=tone(None, 44)),
+    }
+    result = model.diagnose(dataset_from_uploads(files.items()))
+    assert result.recordings["verdict"].tolist() == ["worn", "unknown", "unknown", "unknown", "healthy"]
+    assert (result.recordings["path"].tolist(), set(result.windows["recording"])) == (list(files), {0, 4})
+
+
+def test_a_model_keeps_its_caveats():
+    trained = train(rig(shaft_rpm=np.repeat([600, 900, 1200], 3) + np.arange(9)), window=500)
+    assert "'shaft_rpm' alone predicts" in " ".join(parse_model(model_bytes(trained)).about["warnings"])
+
+
+def test_a_model_on_orders_assumes_a_speed_only_if_training_had_one():
+    method, new = Method("orders", "none", "lda"), dataset([tone(40, 50)], sample_rate_hz=2000)
+    result = train(rig(), method, window=500).diagnose(new)
+    assert (result.recordings["verdict"][0], "900 rpm is taken" in result.warnings[0]) == ("worn", True)
+    with pytest.raises(GearfaultError, match="need the speed"):
+        train(rig(shaft_rpm=[600, 900, 1200] * 3), method, window=500).diagnose(new)

@@ -4,6 +4,7 @@ import numpy as np
 
 from gearfault_core.arrays import Floats, Indices
 
+_FLOOR = 0.01  # so that a few wild scores do not flatten all the others
 _SHARPNESS = np.geomspace(1e-6, 1e3, 181)
 
 
@@ -19,4 +20,4 @@ def fit_sharpness(scores: Floats, classes: Indices, recordings: int) -> float:
     """
     count, doubt = scores.shape[1], 1 / (recordings + 2)
     targets = np.where(np.eye(count, dtype=bool)[classes], 1 - doubt, doubt / (count - 1))
-    return float(min(_SHARPNESS, key=lambda x: -np.sum(targets * np.log(probabilities(scores, x)))))
+    return float(min(_SHARPNESS, key=lambda x: -np.sum(targets * np.log(probabilities(scores, x) + _FLOOR / count))))

@@ -6,8 +6,10 @@ import numpy as np
 
 from gearfault_core.arrays import Floats, Indices
 from gearfault_core.distances import squared_distances
+from gearfault_core.sampling import groups_per_class
 
 _MARGIN_RECORDINGS = 3
+_OUTLYING = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,19 +25,46 @@ class Novelty:
     @classmethod
     def fit(
         cls, features: Floats, classes: Indices, recordings: Indices, parts: Indices, *, is_across_recordings: bool
-    ) -> "Novelty":
-        """The limit is beyond every recording that validation held out, and further if those were few."""
+    ) -> tuple["Novelty", list[int]]:
+        """The limit is beyond every recording that validation held out, and further if those were few.
+
+        Also returns any recordings that lie so far out that they were not let widen it.
+        """
+        distances = cls._held_out(features, classes, recordings, parts)
+        far = _OUTLYING * np.quantile([x for _, x in distances], 0.75)
+        outliers = sorted({recording for recording, x in distances if x > far > 0})
+        kept = ~np.isin(recordings, outliers)
+        if (
+            outliers
+            and is_across_recordings
+            and min(groups_per_class(classes[kept], parts[kept]).get(x, 0) for x in set(classes)) > 1
+        ):
+            features, classes, recordings, parts = features[kept], classes[kept], recordings[kept], parts[kept]
+            distances = cls._held_out(features, classes, recordings, parts)
+        whole = cls._of(features, classes, recordings)
+        limit = max(x for _, x in distances) * (1 + _MARGIN_RECORDINGS / len(distances))
+        # Where nothing shows how recordings vary, allow as much as lies between the classes.
+        least = 0 if is_across_recordings else whole.class_distance
+        return replace(whole, limit=max(limit, least, whole.noise, 1e-9)), outliers
+
+    @property
+    def class_distance(self) -> float:
+        """From a class to its nearest, typically."""
+        apart = squared_distances(self.means / self.spreads) + np.diag(np.full(len(self.means), np.inf))
+        return float(np.median(apart.min(axis=1)))
+
+    @classmethod
+    def _held_out(
+        cls, features: Floats, classes: Indices, recordings: Indices, parts: Indices
+    ) -> list[tuple[int, float]]:
         distances = []
-        for part in np.unique(parts[parts >= 0]):
+        for part in np.unique(parts):
             rest = cls._of(features[parts != part], classes[parts != part], recordings[parts != part])
             held = np.flatnonzero(parts == part)
-            distances += [rest.distance(features[held[recordings[held] == x]]) for x in np.unique(recordings[held])]
-        whole = cls._of(features, classes, recordings)
-        limit = max(distances) * (1 + _MARGIN_RECORDINGS / len(distances))
-        if not is_across_recordings:  # nothing shows how recordings vary, so allow as much as lies between classes
-            apart = squared_distances(whole.means / whole.spreads) + np.diag(np.full(len(whole.means), np.inf))
-            limit = max(limit, float(np.median(apart.min(axis=1))))
-        return replace(whole, limit=max(limit, whole.noise))
+            distances += [
+                (x, rest.distance(features[held[recordings[held] == x]])) for x in set(recordings[held].tolist())
+            ]
+        return distances
 
     @classmethod
     def _of(cls, features: Floats, classes: Indices, recordings: Indices) -> "Novelty":

@@ -13,6 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     model = load_model(options.model)
+    options.shape = options.shape or ("features" if model.inputs.feature_names else None)
     result = model.diagnose(load(options.data, options), progress=progress)
     recordings: list[dict[str, Any]] = [row | {"along_time": []} for row in records(result.recordings)]
     for window in records(result.windows):

@@ -38,6 +38,7 @@ def run(options: Namespace) -> None:
     ]
     result = {"output": options.output, "classes": model.classes, **about}
     if tested:
+        warnings = list(dict.fromkeys([*warnings, *tested.warnings]))
         lines.append(f"Test:       {tested.accuracy:.3f} on {tested.split}")
         result |= {"accuracy": tested.accuracy, "macro_f1": tested.macro_f1, "split": tested.split}
     report(options, result, lines, warnings)

@@ -86,7 +86,9 @@ def cut_windows(dataset: Dataset, length: int | None = None, *, for_model: Model
         else:
             warnings += [f"{path}, {problem} Those windows are left out." for problem in problems]
         starts.append(start[usable])
-    _leave_out_or_refuse(too_short, unusable, length, len(dataset), warnings)
+    # Each verdict stands alone, so for a model any one usable recording will do.
+    most = (len(dataset) if any(map(len, starts)) else 0) if for_model else MOST_STRAYS * len(dataset)
+    _leave_out_or_refuse(too_short, unusable, length, most, warnings, is_fixed=for_model is not None)
     if not for_model and any(recording.row_length for recording in dataset.recordings):
         _drop_repeats(signals, starts, length, warnings)
     of_recording = np.repeat(np.arange(len(dataset)), [len(start) for start in starts])
@@ -107,15 +109,22 @@ def _drop_repeats(signals: list[Floats], starts: list[Indices], length: int, war
 
 
 def _leave_out_or_refuse(
-    too_short: dict[str, tuple[int, bool]], unusable: list[str], length: int, recordings: int, warnings: list[str]
+    too_short: dict[str, tuple[int, bool]],
+    unusable: list[str],
+    length: int,
+    most: float,
+    warnings: list[str],
+    *,
+    is_fixed: bool,
 ) -> None:
     """`too_short` has each such recording's longest stretch, and whether gaps bound it."""
     between = " between time gaps" if any(has_gaps for _, has_gaps in too_short.values()) else ""
     short = f"Too short{between} for a window of {length:,} samples: {listing(too_short, 3)}."
-    if len(too_short) + len(unusable) <= MOST_STRAYS * recordings:
+    if len(too_short) + len(unusable) <= most:
         warnings += [f"{short} Left out."] * bool(too_short) + [f"{x} The recording is left out." for x in unusable]
     elif too_short:
         remedy = f"Set the window to at most {min(too_short.values())[0]:,}, or leave such recordings out."
+        remedy = "Record for longer, or train a model with a shorter window." if is_fixed else remedy
         raise GearfaultError(" ".join([short, remedy, *warnings[:2]]))
     else:
         raise GearfaultError(f"{unusable[0]} Choose another channel, or leave the recording out.")

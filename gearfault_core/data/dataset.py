@@ -50,7 +50,7 @@ class Dataset:
         if len(table) != len(self):
             raise GearfaultError(f"The table has {len(table)} rows for {len(self)} recordings; give one each.")
         self.table = _complete(table, self.recordings)
-        self._has_default_channel = self.table["channel"].eq("").to_numpy()
+        self.has_default_channel = self.table["channel"].eq("").to_numpy()
         self.channels = choose_channels(self.table["channel"], self.recordings)
         self.table["channel"] = list(map(JOINER.join, self.channels))
 
@@ -136,18 +136,13 @@ class Dataset:
             raise GearfaultError("The table's rows no longer match the recordings; keep its index and its paths.")
         changed = Dataset([self.recordings[row] for row in rows], table, self.notes, self.left_out)
         is_same = changed.table["channel"].to_numpy() == before["channel"].to_numpy()
-        changed._has_default_channel = changed._has_default_channel | (self._has_default_channel[rows] & is_same)
+        changed.has_default_channel = changed.has_default_channel | (self.has_default_channel[rows] & is_same)
         return changed
 
     def with_channel(self, *names: str) -> "Dataset":
         """Analyse this channel of every recording; or several at once, or "all"."""
         table = self.table.assign(channel=JOINER.join(names))
         return Dataset.without_strays(self.recordings, table, self.notes, self.left_out)
-
-    def with_default_channel(self, *names: str) -> "Dataset":
-        """Analyse these wherever the table did not choose a channel."""
-        cells = self.table["channel"].mask(self._has_default_channel, JOINER.join(names))
-        return Dataset(self.recordings, self.table.assign(channel=cells), self.notes, self.left_out)
 
     @classmethod
     def without_strays(
@@ -167,6 +162,14 @@ class Dataset:
         """With one value, or one for each recording, in that column of the table."""
         return self.with_table(self.table.assign(**{column: values}))
 
+    def with_blanks_filled(self, column: str, value: float | None) -> "Dataset":
+        """With this rate or speed wherever the table has none."""
+        return (
+            self
+            if value is None
+            else self.with_column(column, self.table.reindex(columns=[column])[column].fillna(value))
+        )
+
     def select(self, keep: ArrayLike) -> "Dataset":
         """The recordings where `keep` is true, as in ``data.select(data.table["load"] == "0")``."""
         mask = keep.reindex(self.table.index) if isinstance(keep, pd.Series) else keep
@@ -178,7 +181,7 @@ class Dataset:
         table = stack_tables([self.table, other.table])
         recordings = self.recordings + other.recordings
         if common_channels(recordings):  # each side chose its default alone, and may have taken another sensor
-            table["channel"] = table["channel"].mask(np.r_[self._has_default_channel, other._has_default_channel], "")
+            table["channel"] = table["channel"].mask(np.r_[self.has_default_channel, other.has_default_channel], "")
         return Dataset(recordings, table, dict.fromkeys(self.notes + other.notes), self.left_out | other.left_out)
 
 

@@ -35,17 +35,20 @@ def sampling_of(dataset: Dataset) -> Sampling | None:
 def ratios_for_model(dataset: Dataset, rate_hz: float) -> tuple[list[Fraction], list[str]]:
     """As `rate_ratios`, to a model's rate. A slower recording lacks a band that the model has learned from."""
     rates_hz, paths = dataset.table["sample_rate_hz"], dataset.table["path"]
-    if (is_unfit := (rates_hz < rate_hz * (1 - RATE_TOLERANCE)) | (rates_hz > 1000 * rate_hz)).any():
+    if (is_unfit := (rates_hz < rate_hz * (1 - RATE_TOLERANCE)) | (rates_hz > 1000 * rate_hz)).all():
         raise GearfaultError(
             f"{paths[is_unfit].iloc[0]} is sampled at {rates_hz[is_unfit].iloc[0]:,.6g} Hz, and the model needs "
             f"{rate_hz:,.6g} Hz or more; correct its sample rate, or train a model at its rate."
         )
-    is_faster = rates_hz > rate_hz * (1 + RATE_TOLERANCE)
+    is_faster = (rates_hz > rate_hz * (1 + RATE_TOLERANCE)) & ~is_unfit
     said = {
+        f"Not diagnosed, as the sample rate cannot be brought to the model's {rate_hz:,.6g} Hz": paths[is_unfit],
         f"Brought to the model's {rate_hz:,.6g} Hz through an anti-alias filter": paths[is_faster],
         f"Of unknown sample rate, so taken to have the model's {rate_hz:,.6g} Hz": paths[rates_hz.isna()],
     }
-    ratios = [Fraction(ratio).limit_denominator(1000) for ratio in (rate_hz / rates_hz).where(is_faster, 1.0)]
+    ratios = [
+        Fraction(ratio).limit_denominator(1000) for ratio in (rate_hz / rates_hz).where(is_faster, 1.0 - is_unfit)
+    ]
     return ratios, [f"{words}: {listing(which, 3)}." for words, which in said.items() if len(which)]
 
 

@@ -22,6 +22,8 @@ class Reading:
     """Numbered; empty for a binary format."""
     problem: str = ""
     """Why the file was left out, if it was."""
+    recordings_before: int = 0
+    """Where it would have stood in its data set."""
 
     def facts(self, sample_rate_hz: float | None) -> dict[str, str]:
         rate = f"{sample_rate_hz:,.7g} Hz, from {self.rate_source}" if sample_rate_hz else "unknown"

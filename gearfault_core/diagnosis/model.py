@@ -8,48 +8,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gearfault_core.arrays import Floats
+from gearfault_core.arrays import Floats, Indices
 from gearfault_core.classify.calibration import probabilities
 from gearfault_core.classify.novelty import Novelty
-from gearfault_core.data.cutting import cut_windows
 from gearfault_core.data.dataset import Dataset
-from gearfault_core.data.rates import Sampling
-from gearfault_core.data.review import by_message
-from gearfault_core.data.windows import Windows
+from gearfault_core.diagnosis.inputs import Inputs
 from gearfault_core.diagnosis.steps import Step, apply_steps
-from gearfault_core.errors import GearfaultError, listing
-from gearfault_core.features.sets import FeatureSettings, extract_features
+from gearfault_core.errors import GearfaultError
+from gearfault_core.features.sets import extract_features
 from gearfault_core.work import Progress, one_blas_thread, silent
 
 UNKNOWN = "unknown"
-_SPEED_MARGIN = 1.02
-
-
-@dataclass(frozen=True)
-class Inputs:
-    """What a model must be given, and how it makes features of that."""
-
-    window: int
-    channels: tuple[str, ...]
-    """Empty if the training recordings named theirs differently."""
-    channel_count: int
-    sampling: Sampling | None
-    """None if the training recordings' rate was unknown."""
-    shaft_rpm: tuple[float, float] | None
-    """The range that was trained on."""
-    feature_names: tuple[str, ...]
-    """Of ready-made features."""
-    features: tuple[str, ...]
-    """The feature sets that the classifier takes, side by side."""
-    novelty_features: tuple[str, ...]
-    settings: FeatureSettings
+_VERDICT = ("verdict", "confidence", "nearest", "runner_up", "runner_up_confidence", "novelty")
+_SHORTEST_SPELL, _SURE = 3, 0.7
 
 
 @dataclass(frozen=True, eq=False)
 class Diagnosis:
     recordings: pd.DataFrame
     """In the data's order: `path`, `verdict`, `confidence`, `nearest` (the likeliest class, even of an unknown one),
-    `runner_up`, `runner_up_confidence`, `novelty` (unknown above 1) and `windows`."""
+    `runner_up`, `runner_up_confidence`, `novelty` (unknown above 1), `channel` and `windows`."""
     windows: pd.DataFrame
     """Along time: `recording` (its row above), `start_sample`, `start_s`, `verdict` and `confidence`."""
     probabilities: pd.DataFrame
@@ -75,7 +53,8 @@ class Model:
         """A verdict for each recording. Labels in the data are ignored."""
         if not isinstance(dataset, Dataset):
             raise GearfaultError("Give the data as a Dataset, such as load_dataset(path) returns.")
-        inputs, windows = self.inputs, self._cut(dataset)
+        inputs = self.inputs
+        windows, warnings = inputs.cut(dataset)
         names = dict.fromkeys(inputs.features + inputs.novelty_features)
         values = {name: extract_features(windows, name, inputs.settings, progress=progress) for name in names}
         with one_blas_thread():
@@ -84,36 +63,23 @@ class Model:
         general = np.hstack([values[name] for name in inputs.novelty_features])
         edges = np.searchsorted(windows.recording, np.arange(len(dataset) + 1))
         rows = (self._verdict(chances[a:b], general[a:b]) for a, b in pairwise(edges))
-        verdicts = pd.DataFrame(rows).assign(windows=np.diff(edges))
-        verdicts.insert(0, "path", dataset.table["path"])
-        along = {
-            "recording": windows.recording,
-            "start_sample": windows.start,
-            "start_s": windows.start / (windows.sample_rate_hz or np.nan),
-            "verdict": np.array(self.classes, dtype=object)[chances.argmax(axis=1)],
-            "confidence": chances.max(axis=1),
-        }
-        warnings = (*windows.dataset.warnings, *windows.warnings, *self._warnings(dataset))
-        return Diagnosis(verdicts, pd.DataFrame(along), pd.DataFrame(chances, columns=self.classes), warnings)
-
-    def _cut(self, dataset: Dataset) -> Windows:
-        inputs = self.inputs
-        if bool(inputs.feature_names) != bool(dataset.feature_names):
-            kinds = ("ready-made features", "signals")[:: 1 if inputs.feature_names else -1]
-            raise GearfaultError(
-                f"The model was trained on {kinds[0]}, and this data is {kinds[1]}; give the same kind."
-            )
-        if inputs.channels and not inputs.feature_names:
-            try:
-                dataset = dataset.with_default_channel(*inputs.channels)
-            except GearfaultError as error:
-                raise GearfaultError(f"The model needs the channel {listing(inputs.channels)}. {error}") from error
-        windows = cut_windows(dataset, inputs.window, for_model=inputs)
-        if windows.channel_count != inputs.channel_count:
-            raise GearfaultError(
-                f"The model needs {inputs.channel_count} channels, not {windows.channel_count}; choose them."
-            )
-        return windows
+        table = windows.dataset.table
+        verdicts = pd.DataFrame(rows, columns=_VERDICT).assign(channel=table["channel"], windows=np.diff(edges))
+        verdicts.insert(0, "path", table["path"])
+        verdicts, places = _with_unread(verdicts, dataset)
+        along = pd.DataFrame(
+            {
+                "recording": places[windows.recording],
+                "start_sample": windows.start,
+                "start_s": windows.start / (windows.sample_rate_hz or np.nan),
+                "verdict": np.array(self.classes, dtype=object)[chances.argmax(axis=1)],
+                "confidence": chances.max(axis=1),
+            }
+        )
+        warnings += _spells(verdicts, along)
+        if self.about["simulated"] and not dataset.simulated:
+            warnings.append("The model was trained on simulated data, so its verdicts say little about a real machine.")
+        return Diagnosis(verdicts, along, pd.DataFrame(chances, columns=self.classes), tuple(warnings))
 
     def _verdict(self, chances: Floats, general: Floats) -> dict[str, object]:
         if not len(chances):  # it had no usable window, as a warning says
@@ -130,20 +96,28 @@ class Model:
             "novelty": novelty,
         }
 
-    def _warnings(self, dataset: Dataset) -> Iterator[str]:
-        if self.inputs.shaft_rpm and "shaft_rpm" in dataset.table:
-            low, high = self.inputs.shaft_rpm
-            trained = f"{low:,.6g} rpm" if low == high else f"{low:,.6g} to {high:,.6g} rpm"
-            yield from by_message(
-                (path, f"{rpm:,.6g} rpm is outside the speeds trained on, {trained}, so the verdict is less sure.")
-                for path, rpm in zip(dataset.table["path"], dataset.table["shaft_rpm"], strict=True)
-                if rpm < low / _SPEED_MARGIN or rpm > high * _SPEED_MARGIN
-            )
-        if (
-            self.inputs.sampling is None
-            and not self.inputs.feature_names
-            and dataset.table["sample_rate_hz"].notna().any()
-        ):
-            yield "The model's sample rate is unknown, so these recordings are taken to have the same."
-        if self.about["simulated"] and not dataset.simulated:
-            yield "The model was trained on simulated data, so its verdicts say little about a real machine."
+
+def _with_unread(verdicts: pd.DataFrame, dataset: Dataset) -> tuple[pd.DataFrame, Indices]:
+    """With a row for each file that could not be read, in its place; and the new place of each other row."""
+    unread = [x for x in dataset.left_out.values() if x.name == x.file]
+    rows = [{"path": x.name, "verdict": UNKNOWN, "confidence": 0.0, "windows": 0} for x in unread]
+    order = np.argsort([*range(len(verdicts)), *(x.recordings_before - 0.5 for x in unread)], kind="stable")
+    table = pd.concat([verdicts, pd.DataFrame(rows)]) if rows else verdicts
+    return table.iloc[order].reset_index(drop=True), np.argsort(order)[: len(verdicts)]
+
+
+def _spells(verdicts: pd.DataFrame, along: pd.DataFrame) -> Iterator[str]:
+    """A fault that comes late, or comes and goes, is outvoted by the rest of its recording."""
+    whole = verdicts["verdict"].to_numpy()[along["recording"]]
+    differs = (along["verdict"] != whole) & (whole != UNKNOWN) & (along["confidence"] >= _SURE)
+    spell = (along["verdict"].ne(along["verdict"].shift()) | along["recording"].diff().ne(0) | ~differs).cumsum()
+    spells = along[differs].groupby(spell).agg(**{x: (x, "first") for x in along}, size=("verdict", "size"))
+    for x in (
+        spells[spells["size"] >= _SHORTEST_SPELL]
+        .sort_values("size")
+        .drop_duplicates("recording", keep="last")
+        .to_dict("records")
+    ):
+        start = f"sample {x['start_sample']:,}" if np.isnan(x["start_s"]) else f"{x['start_s']:,.4g} s"
+        path = verdicts["path"][x["recording"]]
+        yield f"{path}: {x['size']:,} windows on end from {start} look like '{x['verdict']}', unlike the rest."

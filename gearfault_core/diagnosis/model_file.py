@@ -4,6 +4,7 @@ import io
 import json
 from dataclasses import asdict
 from importlib.metadata import version
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,8 @@ import numpy as np
 from gearfault_core.arrays import Array
 from gearfault_core.classify.novelty import Novelty
 from gearfault_core.data.rates import Sampling
-from gearfault_core.diagnosis.model import Inputs, Model
+from gearfault_core.diagnosis.inputs import Inputs
+from gearfault_core.diagnosis.model import Model
 from gearfault_core.diagnosis.steps import Step, apply_steps
 from gearfault_core.dsp.filters import LowPass
 from gearfault_core.errors import GearfaultError, check_integer, check_number
@@ -102,7 +104,7 @@ def parse_model(data: Data) -> Model:
 
 def _model(header: dict[str, Any], array: Any) -> Model:
     inputs: dict[str, Any] = {name: tuple(x) if isinstance(x, list) else x for name, x in header["inputs"].items()}
-    settings = inputs["settings"]
+    inputs["channels"], settings = tuple(map(tuple, inputs["channels"])), inputs["settings"]
     parts = {
         "low_pass": settings["low_pass"] and LowPass(**settings["low_pass"]),
         "machine": settings["machine"] and machine_from(settings["machine"]),
@@ -126,20 +128,21 @@ def _checked(model: Model) -> Model:
     """Its parts must fit each other, so that a damaged one is refused now and not in the middle of a diagnosis."""
     inputs = model.inputs
     check_integer("window", inputs.window, 1, 100_000_000)
-    check_integer("channels", inputs.channel_count, 1, 256)
-    speeds = [x for pair in [inputs.shaft_rpm] if pair for x in (pair[0], pair[1])]
+    check_integer("channels", len(inputs.channels), 1, 256)
+    lowest_rpm, highest_rpm = inputs.shaft_rpm or (1, 1)
     rates = [inputs.sampling.rate_hz] if inputs.sampling else []
     for number in (
         *model.sharpness,
         model.novelty.limit,
         model.novelty.noise + 1,
-        *speeds,
+        lowest_rpm,
+        highest_rpm,
         *rates,
         model.novelty.spreads.min(),
     ):
         check_number("a number", number, 1e-300, 1e300)
     width, general = (
-        sum(feature_count(name, inputs.window, inputs.channel_count, inputs.settings) for name in names)
+        sum(feature_count(name, inputs.window, len(inputs.channels), inputs.settings) for name in names)
         for names in (inputs.features, inputs.novelty_features)
     )
     shapes = (
@@ -147,7 +150,7 @@ def _checked(model: Model) -> Model:
         model.novelty.means.shape,
         model.novelty.spreads.shape,
     )
-    are_text = all(isinstance(x, str) for x in (*model.classes, *inputs.channels, *inputs.feature_names))
+    are_text = all(isinstance(x, str) for x in (*model.classes, *chain(*inputs.channels), *inputs.feature_names))
     if (
         shapes != ((1, len(model.classes)), (len(model.classes), general), (general,))
         or len(set(model.classes)) < 2

@@ -1,9 +1,6 @@
 """Training a model on all of a data set, with its confidence and its sense of the unknown set by validation."""
 
-import os
-import re
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -14,13 +11,14 @@ from gearfault_core.classify.calibration import fit_sharpness, probabilities
 from gearfault_core.classify.novelty import Novelty
 from gearfault_core.data.cutting import cut_windows
 from gearfault_core.data.dataset import Dataset
-from gearfault_core.data.rates import sampling_of
 from gearfault_core.data.windows import Windows
 from gearfault_core.diagnosis.auto import Auto
 from gearfault_core.diagnosis.export import steps_of
+from gearfault_core.diagnosis.inputs import Inputs
 from gearfault_core.diagnosis.methods import DEFAULT_METHOD, Method, as_method, check_classes
-from gearfault_core.diagnosis.model import UNKNOWN, Inputs, Model
+from gearfault_core.diagnosis.model import UNKNOWN, Model
 from gearfault_core.diagnosis.steps import apply_steps
+from gearfault_core.diagnosis.trust import caveats
 from gearfault_core.diagnosis.validation import plan_validation
 from gearfault_core.errors import GearfaultError, listing
 from gearfault_core.features.sets import GENERAL_FEATURES, READY_MADE, auto_columns, extract_features
@@ -63,11 +61,12 @@ def train(
         x = np.hstack([values[name] for name in features])
         scores = _unseen_scores(build, x, labels, validation.parts, progress)
         steps = tuple(steps_of(build().fit(x, labels)))
-    warnings = [*dataset.warnings, *windows.warnings]
+    held = [validation.parts == part for part in np.unique(validation.parts)]
+    warnings = [*dataset.warnings, *windows.warnings, *caveats(windows, labels, [(~x, x) for x in held])]
     if column and column not in validation.name:
         warnings.append(f"Not every class has two values of {column}, so validation was on {validation.name}.")
     if not validation.is_across_recordings:
-        warnings.append("A class has only one recording, so confidences are likely too high on new ones.")
+        warnings.append("Validation had no unseen recordings, so confidences are likely too high on new ones.")
     about = {
         "method": title,
         "data": f"{len(windows):,} windows from {dataset.description}",
@@ -77,15 +76,21 @@ def train(
         "reason": reason,
         "warnings": warnings,
     }
-    novelty = Novelty.fit(
+    novelty, outliers = Novelty.fit(
         np.hstack([values[name] for name in general]),
         classes,
         windows.recording,
         validation.parts,
         is_across_recordings=validation.is_across_recordings,
     )
+    if outliers:
+        warnings.append(f"Unlike all the others, so check them: {listing(dataset.table['path'][outliers], 3)}.")
+    if novelty.limit > novelty.class_distance and validation.is_across_recordings:
+        warnings.append(
+            "Recordings of one class differ more than the classes do, so a new fault will seldom be 'unknown'."
+        )
     sharpness = _calibrate(scores, classes, windows, validation.parts)
-    return Model(tuple(names), _inputs(windows, features, general, method), steps, sharpness, novelty, about)
+    return Model(tuple(names), Inputs.of(windows, features, general, settings), steps, sharpness, novelty, about)
 
 
 def _check_labels(labels: Array, windows: Windows) -> None:
@@ -113,31 +118,3 @@ def _calibrate(scores: Floats, classes: Indices, windows: Windows, parts: Indice
     of_windows = fit_sharpness(scores, classes, recordings)
     means = pd.DataFrame(probabilities(scores, of_windows)).groupby([classes, windows.recording, parts]).mean()
     return of_windows, fit_sharpness(np.log(means.to_numpy()), means.index.get_level_values(0).to_numpy(), recordings)
-
-
-def _inputs(windows: Windows, features: tuple[str, ...], general: tuple[str, ...], method: Method) -> Inputs:
-    dataset = windows.dataset
-    speeds = dataset.table["shaft_rpm"].dropna() if "shaft_rpm" in dataset.table else ()
-    channels = tuple(_shared_name(names, dataset) for names in zip(*dataset.channels, strict=True))
-    return Inputs(
-        windows.length,
-        channels if all(channels) else (),
-        windows.channel_count,
-        sampling_of(dataset),
-        (float(min(speeds)), float(max(speeds))) if len(speeds) else None,
-        dataset.feature_names,
-        features,
-        general,
-        method.feature_settings,
-    )
-
-
-def _shared_name(names: tuple[str, ...], dataset: Dataset) -> str:
-    """The name, or the words that all end in, as `DE_time` of `X097_DE_time` and `X105_DE_time`."""
-    backwards = [re.split(r"(?<=[\W_])", name.casefold())[::-1] for name in names]
-    shared = "".join(os.path.commonprefix(backwards)[::-1])  # noqa: RUF071
-    shared = names[0][len(names[0]) - len(shared) :]
-    with suppress(GearfaultError):  # it must mean that channel and no other
-        if shared and names == tuple(recording.channel_named(shared) for recording in dataset.recordings):
-            return shared
-    return ""

@@ -45,10 +45,10 @@ def _groupings(table: pd.DataFrame, column: str | None) -> Iterator[tuple[str, A
         if (name := spelling.get(column_key(wanted))) and table[name].notna().all() and table[name].ne("").all():
             values = table[name].to_numpy()
             is_measured_speed = name == "shaft_rpm" and wanted != column
-            yield ("speeds", _speed_groups(values)) if is_measured_speed else (f"values of {name}", values.astype(str))
+            yield ("speeds", speed_groups(values)) if is_measured_speed else (f"values of {name}", values.astype(str))
 
 
-def _speed_groups(speeds: Floats) -> Indices:
+def speed_groups(speeds: Floats) -> Indices:
     """Runs at one set speed differ a little."""
     distinct, places = np.unique(speeds, return_inverse=True)
     return np.cumsum(np.r_[0, distinct[1:] > _OTHER_SPEED * distinct[:-1]])[places]

@@ -12,12 +12,12 @@ from gearfault_core.data.dataset import Dataset
 from gearfault_core.data.windows import Windows
 from gearfault_core.diagnosis.auto import Auto
 from gearfault_core.diagnosis.methods import AUTO, DEFAULT_METHOD, Method, as_method
+from gearfault_core.diagnosis.trust import caveats, healthy_class
 from gearfault_core.diagnosis.validation import plan_validation
 from gearfault_core.errors import GearfaultError
 from gearfault_core.evaluation.result import Evaluation, FoldResult, Masses
 from gearfault_core.evaluation.splits import Fold, SplitSettings, make_split
 from gearfault_core.evaluation.task import Task, prepare_task
-from gearfault_core.evaluation.trust import caveats, healthy_class
 from gearfault_core.features.sets import (
     FeatureSettings,
     auto_columns,
@@ -77,7 +77,15 @@ class Runner:
             with suppress(GearfaultError):  # too few windows for it
                 at_random = make_split(task.windows, task.labels, SplitSettings("random", seed=method.seed))
                 contrast = self.evaluate(replace(task, split=at_random), method).accuracy
-        return replace(result, warnings=(*result.warnings, *caveats(task)), random_accuracy=contrast, healthy=healthy)
+        return replace(
+            result,
+            warnings=(
+                *result.warnings,
+                *caveats(task.windows, task.labels, [(x.train, x.test) for x in task.split.folds]),
+            ),
+            random_accuracy=contrast,
+            healthy=healthy,
+        )
 
     def evaluate(self, task: Task, method: Method) -> Evaluation:
         method = method.suited_to(task.windows.dataset)

@@ -1,6 +1,7 @@
 """Reading the files of a listing into a data set. One bad file never stops the others."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import pandas as pd
@@ -47,7 +48,7 @@ def collect(listings: Sequence[Listing], corrections: Corrections, notes: Sequen
     rows = []
     for row, job, part in wanted:
         found, failures = _recordings_at(row["path"], job, opened[job])
-        left_out |= failures
+        left_out |= {name: replace(x, recordings_before=len(recordings)) for name, x in failures.items()}
         recordings += found
         rows += [_completed(row, recording, part.is_by_folders) for recording in found]
     notes = [*notes, *(note for part in listings for note in part.notes)]

@@ -30,9 +30,10 @@ def read_machine(path: str | PathLike[str]) -> Machine:
 def parse_machine(data: Data) -> Machine:
     check_limit(len(data), 1_000_000, "bytes", "give a machine file")
     try:
-        return machine_from(tomllib.loads(Text.of(data).utf8().decode()))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise GearfaultError(f"It is not valid TOML: {error}.") from error
+        content = tomllib.loads(Text.of(data).utf8().decode())
+    except (ValueError, RecursionError) as error:
+        raise GearfaultError(f"It is not valid TOML: {str(error)[:100]}.") from error
+    return machine_from(content)
 
 
 def machine_from(content: Any) -> Machine:
@@ -76,6 +77,8 @@ def _stage(table: Any, number: int) -> PlanetaryStage | ParallelStage:
     given = _fields(table, f"Stage {number}", names, ("kind", "name"))
     for name in names:
         check_integer(f"Stage {number}'s {name}", given[name], 1, 10_000)
+    if "ring" in names and given["ring"] <= given["sun"] + given["planet"]:
+        raise GearfaultError(f"Stage {number}'s ring is too small to hold its sun and planets; check the teeth.")
     return make(**{name: given[name] for name in names})
 
 

@@ -92,7 +92,7 @@ def figures() -> Iterator[Figure]:
             replace(METHODS["auto"], feature_settings=FeatureSettings(machine=machine)),
         )
         task = prepare_task(data, **options)
-        title, peer = f"{name}, {task.split.name[:38]}", minirocket(task)
+        title, peer = f"{name}, {task.split.name.partition(' in turn')[0]}", minirocket(task)
         yield Figure(f"{title}: auto", evaluate(data, method, **options).accuracy, at_least=target)
         yield Figure(f"{title}: MiniRocket", peer["accuracy"])
         yield Figure(f"{title}: spectrum", spectrum_baseline(task))

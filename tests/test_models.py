@@ -112,8 +112,8 @@ def test_a_model_of_noise_is_not_confident():
 def test_calibration_recovers_true_probabilities():
     rng = np.random.default_rng(0)
     scores = rng.normal(size=(5000, 3)) * 100
-    classes = (probabilities(scores, 0.02).cumsum(axis=1) < rng.random((5000, 1))).sum(axis=1)
-    assert fit_sharpness(scores, classes, 5000) == pytest.approx(0.02, rel=0.15)
+    classes = (probabilities(scores, 0.5).cumsum(axis=1) < rng.random((5000, 1))).sum(axis=1)
+    assert fit_sharpness(scores, classes, 5000) == pytest.approx(0.5, rel=0.15)
 
 
 def test_other_rates_speeds_and_channels(model):

@@ -16,13 +16,17 @@ def check_integer(name: str, value: object, low: int, high: int | None = None) -
     whole = isinstance(value, Integral) and not isinstance(value, bool)
     if not (whole and low <= int(value) <= (int(value) if high is None else high)):  # type: ignore[call-overload]
         allowed = f"of at least {low:,}" if high is None else f"from {low:,} to {high:,}"
-        raise GearfaultError(f"{name} is {value}; set it to a whole number {allowed}.")
+        raise GearfaultError(f"{name} is {_shown(value)}; set it to a whole number {allowed}.")
 
 
 def check_number(name: str, value: object, low: float, high: float) -> None:
     """Refuse a setting that is not a number from `low` to `high`."""
     if not (isinstance(value, Real) and low <= float(value) <= high):
-        raise GearfaultError(f"{name} is {value}; set it to a number from {low:,.10g} to {high:,.10g}.")
+        raise GearfaultError(f"{name} is {_shown(value)}; set it to a number from {low:,.10g} to {high:,.10g}.")
+
+
+def _shown(value: object) -> str:
+    return f"the text '{value}'" if isinstance(value, str) else str(value)
 
 
 def look_up(kind: str, name: str, registry: Mapping[str, T]) -> T:

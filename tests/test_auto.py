@@ -192,6 +192,7 @@ def test_a_machine_file_gives_the_worked_frequencies():
         ('[[stage]]\nkind = "parallel"\ndriver = 20', "lacks 'driven'"),
         ('[[stage]]\nkind = "parallel"\ndriver = 20\ndriven = 0.5', "driven is 0.5"),
         (BEARING.decode().replace("outer", "outter"), "has 'outter'"),
+        ('[[stage]]\nkind = "parallel"\ndriver = "20"\ndriven = 5', "driver is the text '20'"),
         (BEARING.decode() + "shaft = 2", "shaft is 2"),
     ],
 )

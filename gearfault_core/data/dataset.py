@@ -71,6 +71,11 @@ class Dataset:
         return find_origins(self.recordings, [names[0] for names in self.channels])
 
     @property
+    def speeds_rpm(self) -> Floats:
+        """Each row's shaft speed, or NaN where it is unknown."""
+        return self.table.reindex(columns=["shaft_rpm"]).to_numpy(dtype=float).ravel()
+
+    @property
     def simulated(self) -> bool:
         return "source" in self.table and bool(self.table["source"].str.casefold().eq(SIMULATED).any())
 
@@ -249,3 +254,8 @@ def _as_positive_numbers(column: pd.Series, paths: pd.Series) -> pd.Series:
             "give a number above zero, or leave it empty."
         )
     return numbers
+
+
+def check_dataset(data: object) -> None:
+    if not isinstance(data, Dataset):
+        raise GearfaultError("Give the data as a Dataset, such as load_dataset(path) returns.")

@@ -49,7 +49,7 @@ class Windows:
             self.length,
             self.alteration,
             self.sampling,
-            self._speeds_rpm.tolist(),
+            self.dataset.speeds_rpm.tolist(),
         )
         return hashlib.sha256(repr(parts).encode()).hexdigest()
 
@@ -63,7 +63,7 @@ class Windows:
 
     @property
     def has_speeds(self) -> bool:
-        return bool(self.sampling) and not np.isnan(self._speeds_rpm[self.recording]).any()
+        return bool(self.sampling) and not np.isnan(self.dataset.speeds_rpm[self.recording]).any()
 
     @cached_property
     def turns(self) -> Floats:
@@ -71,15 +71,11 @@ class Windows:
         if self.sampling is None:
             raise GearfaultError("Orders and fault frequencies need a sample rate; fill in sample_rate_hz.")
         if not self.has_speeds:
-            paths = self.dataset.table["path"][np.isnan(self._speeds_rpm)]
+            paths = self.dataset.table["path"][np.isnan(self.dataset.speeds_rpm)]
             raise GearfaultError(
                 f"Orders and fault frequencies need the speed of {listing(paths, 3)}; give its shaft_rpm."
             )
-        return self._speeds_rpm[self.recording] / 60 * self.length / self.sampling.rate_hz
-
-    @property
-    def _speeds_rpm(self) -> Floats:
-        return self.dataset.table.reindex(columns=["shaft_rpm"]).to_numpy(dtype=float).ravel()
+        return self.dataset.speeds_rpm[self.recording] / 60 * self.length / self.sampling.rate_hz
 
     def batches(self) -> list[range]:
         size = max(1, _BATCH_SAMPLES // (self.length * self.channel_count))

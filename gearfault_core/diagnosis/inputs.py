@@ -43,7 +43,7 @@ class Inputs:
         cls, windows: Windows, features: tuple[str, ...], general: tuple[str, ...], settings: FeatureSettings
     ) -> "Inputs":
         dataset = windows.dataset
-        speeds = dataset.table["shaft_rpm"].dropna() if "shaft_rpm" in dataset.table else ()
+        speeds = dataset.speeds_rpm[~np.isnan(dataset.speeds_rpm)]
         channels = tuple(_known_names(names, dataset) for names in zip(*dataset.channels, strict=True))
         span = (float(min(speeds)), float(max(speeds))) if len(speeds) else None
         return cls(windows.length, channels, windows.sampling, span, dataset.feature_names, features, general, settings)
@@ -65,9 +65,7 @@ class Inputs:
             for (recording, _, is_default), names in zip(rows, chosen, strict=True)
             if not is_default and all(self.channels) and self._find(recording) not in (None, names)
         ]
-        if (rpm := self._usual_rpm) and (
-            is_blank := dataset.table.reindex(columns=["shaft_rpm"])["shaft_rpm"].isna()
-        ).any():
+        if (rpm := self._usual_rpm) and (is_blank := np.isnan(dataset.speeds_rpm)).any():
             assumed = f"Its speed is unknown, so {rpm:,.6g} rpm is taken, as in training; give shaft_rpm if it differs."
             others += [(path, assumed) for path in dataset.table["path"][is_blank]]
             dataset = dataset.with_blanks_filled("shaft_rpm", rpm)
@@ -111,12 +109,12 @@ class Inputs:
         return tuple(found)
 
     def _conditions(self, dataset: Dataset) -> Iterator[str]:
-        if self.shaft_rpm and "shaft_rpm" in dataset.table:
+        if self.shaft_rpm:
             low, high = self.shaft_rpm
             trained = f"{low:,.6g} rpm" if low == high else f"{low:,.6g} to {high:,.6g} rpm"
             yield from by_message(
                 (path, f"{rpm:,.6g} rpm is outside the speeds trained on, {trained}, so the verdict is less sure.")
-                for path, rpm in zip(dataset.table["path"], dataset.table["shaft_rpm"], strict=True)
+                for path, rpm in zip(dataset.table["path"], dataset.speeds_rpm, strict=True)
                 if rpm < low / _SPEED_MARGIN or rpm > high * _SPEED_MARGIN
             )
         if self.sampling is None and not self.feature_names and dataset.table["sample_rate_hz"].notna().any():

@@ -11,10 +11,9 @@ import pandas as pd
 from gearfault_core.arrays import Floats, Indices
 from gearfault_core.classify.calibration import probabilities
 from gearfault_core.classify.novelty import Novelty
-from gearfault_core.data.dataset import Dataset
+from gearfault_core.data.dataset import Dataset, check_dataset
 from gearfault_core.diagnosis.inputs import Inputs
 from gearfault_core.diagnosis.steps import Step, apply_steps
-from gearfault_core.errors import GearfaultError
 from gearfault_core.features.sets import extract_features
 from gearfault_core.work import Progress, one_blas_thread, silent
 
@@ -51,8 +50,7 @@ class Model:
 
     def diagnose(self, dataset: Dataset, *, progress: Progress = silent) -> Diagnosis:
         """A verdict for each recording. Labels in the data are ignored."""
-        if not isinstance(dataset, Dataset):
-            raise GearfaultError("Give the data as a Dataset, such as load_dataset(path) returns.")
+        check_dataset(dataset)
         inputs = self.inputs
         windows, warnings = inputs.cut(dataset)
         names = dict.fromkeys(inputs.features + inputs.novelty_features)

@@ -24,6 +24,7 @@ from gearfault_core.features.sets import FeatureSettings, feature_count
 from gearfault_core.io.archive import members
 from gearfault_core.io.export import write_file
 from gearfault_core.io.files import naming, read_bytes
+from gearfault_core.io.limits import MAX_CHANNELS
 from gearfault_core.io.machine_file import machine_content, machine_from
 from gearfault_core.io.table import Data
 
@@ -128,7 +129,7 @@ def _checked(model: Model) -> Model:
     """Its parts must fit each other, so that a damaged one is refused now and not in the middle of a diagnosis."""
     inputs = model.inputs
     check_integer("window", inputs.window, 1, 100_000_000)
-    check_integer("channels", len(inputs.channels), 1, 256)
+    check_integer("channels", len(inputs.channels), 1, MAX_CHANNELS)
     lowest_rpm, highest_rpm = inputs.shaft_rpm or (1, 1)
     rates = [inputs.sampling.rate_hz] if inputs.sampling else []
     for number in (

@@ -10,7 +10,7 @@ from gearfault_core.arrays import Array, Floats, Indices
 from gearfault_core.classify.calibration import fit_sharpness, probabilities
 from gearfault_core.classify.novelty import Novelty
 from gearfault_core.data.cutting import cut_windows
-from gearfault_core.data.dataset import Dataset
+from gearfault_core.data.dataset import Dataset, check_dataset
 from gearfault_core.data.windows import Windows
 from gearfault_core.diagnosis.auto import Auto
 from gearfault_core.diagnosis.export import steps_of
@@ -37,8 +37,7 @@ def train(
     progress: Progress = silent,
 ) -> Model:
     """Fit a method on every recording. `hold_out` names the column that will differ in use, such as load."""
-    if not isinstance(dataset, Dataset):
-        raise GearfaultError("Give the data as a Dataset, such as load_dataset(path) returns.")
+    check_dataset(dataset)
     method, windows = as_method(method).suited_to(dataset), cut_windows(dataset, window)
     labels, settings = windows.categories(label), method.feature_settings
     _check_labels(labels, windows)

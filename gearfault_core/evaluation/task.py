@@ -8,7 +8,7 @@ import numpy as np
 
 from gearfault_core.arrays import Array
 from gearfault_core.data.cutting import cut_windows
-from gearfault_core.data.dataset import Dataset
+from gearfault_core.data.dataset import Dataset, check_dataset
 from gearfault_core.data.windows import Windows
 from gearfault_core.diagnosis.methods import Method
 from gearfault_core.errors import GearfaultError
@@ -60,8 +60,9 @@ def prepare_task(
     split: SplitSettings = SplitSettings(),
     test: Dataset | None = None,
 ) -> Task:
-    if not isinstance(dataset, Dataset) or not isinstance(test, Dataset | None):
-        raise GearfaultError("Give the data as a Dataset, such as load_dataset(path) returns.")
+    check_dataset(dataset)
+    if test is not None:
+        check_dataset(test)
     if test is not None and split.kind != "auto":
         raise GearfaultError("Test data is a split of its own; give either it or a split.")
     windows = cut_windows(dataset if test is None else dataset + test, window)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from gearfault_core.io.table import Column, StatedRate
+from gearfault_core.io.table import Column, StatedRate, rounded_hz
 from gearfault_core.io.text.cells import split_cells
 from gearfault_core.io.vocabulary import CONDITION, says, seconds_per, words
 
@@ -64,7 +64,7 @@ def _rate_hz(value: re.Match[str], is_step: bool, decimal: str) -> float | None:
     if not number or not 1e-12 < number < 1e12:
         return None
     rate_hz = 1 / (number * (tick_s or 1.0)) if is_step else number * factor
-    return float(f"{rate_hz:.9g}") if unit or rate_hz >= SLOWEST_UNSTATED_HZ else None
+    return rounded_hz(rate_hz) if unit or rate_hz >= SLOWEST_UNSTATED_HZ else None
 
 
 def _number(text: str, decimal: str, is_in_cells: bool, *, may_have_thousands: bool) -> float | None:

@@ -46,6 +46,11 @@ class Column:
         return cls(name, pd.Series(array, dtype="str").fillna(""), position, unit)
 
 
+def rounded_hz(rate_hz: float) -> float:
+    """Without the last digits that a division leaves, so that equal rates compare equal."""
+    return float(f"{rate_hz:.9g}")
+
+
 @dataclass(frozen=True)
 class StatedRate:
     rate_hz: float

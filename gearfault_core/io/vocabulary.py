@@ -75,6 +75,10 @@ def is_label_name(name: str) -> bool:
     return says(LABEL, name) and not says(CONDITION, name) and not says(NOT_A_SIGNAL, name)
 
 
+def suggests_time(name: str) -> bool:
+    return says(TIME, name) or words(name) == "t"
+
+
 def is_time_name(name: str) -> bool:
     """Whether it can mean nothing else, as `Time (s)` or `time_ms`, and unlike `X097_DE_time`."""
     rest = [

@@ -15,7 +15,7 @@ from gearfault_core.io.limits import MAX_FILE_VALUES, check_limit
 from gearfault_core.io.meaning.stamps import stamp_seconds
 from gearfault_core.io.options import ReadOptions
 from gearfault_core.io.stated import stated_by_value
-from gearfault_core.io.table import CUT_SHORT, Column, StatedRate, Table
+from gearfault_core.io.table import CUT_SHORT, Column, StatedRate, Table, rounded_hz
 from gearfault_core.io.text.delimited import first_lines
 from gearfault_core.io.text.source import Text
 
@@ -73,7 +73,7 @@ def _breaks(segments: list[dict[str, Any]], rate_hz: float) -> list[int]:
 def _step(step_s: object, name: str) -> list[StatedRate]:
     """LabVIEW writes 1 where it has no timing."""
     is_given = isinstance(step_s, Real) and 0 < float(step_s) != 1
-    return [StatedRate(float(f"{1 / step_s:.9g}"), f"the stated '{name}'", is_step=True)] if is_given else []  # type: ignore[operator]
+    return [StatedRate(rounded_hz(1 / step_s), f"the stated '{name}'", is_step=True)] if is_given else []  # type: ignore[operator]
 
 
 def read_tdms(data: bytes, options: ReadOptions) -> Iterator[Table]:

@@ -11,7 +11,7 @@ from pyuff import UFF
 from gearfault_core.errors import GearfaultError
 from gearfault_core.io.meaning.timing import measure_pace
 from gearfault_core.io.options import ReadOptions
-from gearfault_core.io.table import CUT_SHORT, Column, StatedRate, Table
+from gearfault_core.io.table import CUT_SHORT, Column, StatedRate, Table, rounded_hz
 from gearfault_core.io.vocabulary import seconds_per
 
 _GENERAL, _TIME_RESPONSE, _TIME_AXIS = 0, 1, 17
@@ -48,7 +48,7 @@ def read_uff(data: bytes, options: ReadOptions) -> Iterator[Table]:
             Column(name, x["data"][: x["num_pts"]], place, _stated(x["ordinate_axis_units_lab"]))
             for place, (name, x) in enumerate(zip(_names(signals), signals, strict=True), 1)
         ]
-        rates = [StatedRate(float(f"{1 / step_s:.9g}"), "the stated step")] if step_s > 0 else []
+        rates = [StatedRate(rounded_hz(1 / step_s), "the stated step")] if step_s > 0 else []
         is_cut = any(len(x["data"]) < x["num_pts"] for x in signals) or not data.rstrip().endswith(b"-1")
         warnings = [CUT_SHORT] * is_cut
         section = f"rate {number}" if len(by_pace) > 1 else ""

@@ -13,7 +13,7 @@ from gearfault_core.io.limits import MAX_CHANNELS, MAX_ROW_VALUES, check_limit
 from gearfault_core.io.options import ReadOptions
 from gearfault_core.io.stated import stated_by_value
 from gearfault_core.io.table import Column, Table
-from gearfault_core.io.vocabulary import NOT_A_SIGNAL, TIME, is_label_name, says, words
+from gearfault_core.io.vocabulary import NOT_A_SIGNAL, is_label_name, says, suggests_time, words
 
 Variables = Iterable[tuple[str, Array]]
 _SHORTEST_SIGNAL = 64
@@ -108,7 +108,7 @@ def _signal_length(columns: list[Column]) -> int:
 
 
 def _is_time_axis(column: Column) -> bool:
-    is_named = says(TIME, _last_part(column.name)) or words(_last_part(column.name)) == "t"
+    is_named = suggests_time(_last_part(column.name))
     return is_named and not column.is_text and len(column.values) >= _SHORTEST_SIGNAL and _rises(column.values[:1000])
 
 

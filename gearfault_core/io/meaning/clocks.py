@@ -20,6 +20,7 @@ from gearfault_core.io.vocabulary import (
     says,
     says_only,
     seconds_per,
+    suggests_time,
     words,
 )
 
@@ -133,7 +134,7 @@ def _tick_s(column: Column) -> float | None:
 
 
 def _has_time_name(column: Column) -> bool:
-    return says(TIME, column.name) or _tick_s(column) is not None or words(column.name) == "t"
+    return suggests_time(column.name) or _tick_s(column) is not None
 
 
 def _is_timer(column: Column, roles: dict[Column, str]) -> bool:
@@ -158,7 +159,7 @@ def _role_of(column: Column) -> str | None:
             return INDEX_ROLE if _is_shuffled_index(column) else None
         steps = np.diff(values)
     rises, falls = steps[steps > 0], np.mean(steps < 0)
-    is_named = says(TIME, column.name) or words(column.name) == "t"
+    is_named = suggests_time(column.name)
     if falls <= 0.02 and len(rises) > (0 if is_named else 0.3 * len(steps)) and _has_time_name(column):
         return TIME_ROLE
     is_named_index = column.name == "#" or says_only(INDEX, column.name)

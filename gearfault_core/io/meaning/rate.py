@@ -10,7 +10,7 @@ from gearfault_core.io.meaning.clocks import Clock
 from gearfault_core.io.meaning.timing import index_gaps, measure_pace
 from gearfault_core.io.options import TIME_UNITS, ReadOptions
 from gearfault_core.io.stated import SLOWEST_UNSTATED_HZ
-from gearfault_core.io.table import StatedRate
+from gearfault_core.io.table import StatedRate, rounded_hz
 
 _EPOCH_S = (6e8, 4.2e9)  # 1989 to 2103 counted from 1970; up to 2037 from 1904, as LabVIEW counts
 _COARSEST_TICK_S = 1.5
@@ -71,7 +71,7 @@ def _measure(clock: Clock, rows: slice, options: ReadOptions) -> Rate:
     if tick_s and pace.tick * tick_s > _COARSEST_TICK_S and pace.tick > 2 * pace.step:
         doubt = f"'{title}' tells only when each burst was taken; set the sample rate if you know it."
         return Rate(None, doubt=doubt, gaps=tuple((np.flatnonzero(np.abs(np.diff(ticks)) > 0) + 1).tolist()))
-    hz = tick_s and float(f"{1 / (pace.step * tick_s):.9g}")
+    hz = tick_s and rounded_hz(1 / (pace.step * tick_s))
     hz = hz if hz and np.isfinite(hz) else None
     return Rate(hz, f"the times in '{title}'" if hz else "", doubt, pace.gaps, uneven)
 

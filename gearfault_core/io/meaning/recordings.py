@@ -113,9 +113,9 @@ def _by_rows(whole: Recording, roles: Roles) -> list[Recording]:
             channels={_ROW: block[rows].ravel()},
             units={},
             gaps=(),
-            metadata=_metadata(roles, rows[0]),
+            metadata=(metadata := _metadata(roles, rows[0])),
             row_length=block.shape[1],
-            measurement=f"{whole.name}/{path}" if (path := _metadata(roles, rows[0]).get("path in file")) else "",
+            measurement=f"{whole.name}/{path}" if (path := metadata.get("path in file")) else "",
         )
         for number, rows in enumerate(members, 1)
     ]

@@ -61,5 +61,7 @@ def ranking_figure(comparison: Comparison) -> go.Figure:
         marker={"color": ACCENT, "size": 11, "symbol": "diamond"},
     )
     figure = go.Figure([dots, means]).update_traces(mode="markers", name="", showlegend=False)
-    figure.update_xaxes(title="Accuracy", tickformat=".1%").update_yaxes(autorange="reversed", type="category")
+    # Around equal scores, Plotly's own range reaches 100 points either side.
+    figure.update_xaxes(title="Accuracy", tickformat=".1%", autorangeoptions={"clipmin": -0.01, "clipmax": 1.01})
+    figure.update_yaxes(autorange="reversed", type="category")
     return finish(figure, 110 + 28 * len(results))
